@@ -1,0 +1,13 @@
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET GLOBAL sleef)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS lockstep/*.cpp)
+add_library(lockstep_kernel STATIC ${sources})
+add_library(lockstep::kernel ALIAS lockstep_kernel)
+target_include_directories(lockstep_kernel PUBLIC .)
+target_compile_features(lockstep_kernel PUBLIC cxx_std_20)
+# Public, because models are compiled into the kernel's loops, and a fused a*b+c has other bits.
+target_compile_options(lockstep_kernel PUBLIC -ffp-contract=off)
+target_link_libraries(lockstep_kernel
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::sleef PkgConfig::xxhash)

@@ -1,0 +1,85 @@
+// The simulation's part in births and deaths.
+#include <fmt/core.h>
+
+#include <lockstep/agents/describe.hpp>
+#include <lockstep/watching/watcher.hpp>
+
+namespace lockstep {
+
+void Simulation::prepare_launch(std::int64_t count, const AgentType& type) {
+  if (count < 0) {
+    throw std::invalid_argument(fmt::format("cannot launch {} agents ({})", count, type.name));
+  }
+  population_.declare(type);
+}
+
+Simulation::Newborn Simulation::settle(std::size_t type_index, std::string_view name) {
+  const AgentType& type = *population_.types()[type_index];
+  const Address address{type.watcher ? -std::ssize(watchers_) - 1 : ++last_agent_.id};
+  const Newborn newborn{address, population_.settle(type_index, address, name)};
+  if (type.watcher) watchers_.push_back(newborn);
+  if (address > outside) {
+    journal_.births.add(now(), address.id, type.key, name.empty() ? 0 : hash_text(name));
+    for (PopulationListener* listener : journal_.population_listeners) listener->on_birth(address);
+  }
+  return newborn;
+}
+
+void Simulation::enlist(Watcher& watcher, Address address) {
+  watcher.sim_ = this;
+  watcher.address_ = address;
+}
+
+void Simulation::come_alive(Newborn agent, std::initializer_list<Role> roles) {
+  for (const Role role : roles) {
+    if (agent.address < outside) {
+      Organisation::set_watching(agent.address, role, true);
+      continue;
+    }
+    const Outcome outcome = organisation_.enrol(agent.address, role, {});
+    if (outcome == Outcome::access_denied) {
+      throw std::runtime_error(
+          fmt::format("the gatekeeper of '{}' denies the role '{}' to agent {}, which was launched "
+                      "into it; request the role in the agent's activate hook to handle a refusal",
+                      role.group().name(), role.name(), agent.address.id));
+    }
+  }
+  call_hook(population_.chunk(agent.slot).type.activate, agent.address, agent.slot);
+}
+
+Outcome Simulation::kill(Address agent) {
+  if (agent == outside) return Outcome::access_denied;
+  if (!alive(agent)) return Outcome::dead_address;
+  const Slot slot = population_.find(agent);
+  Chunk& chunk = population_.chunk(slot);
+  if (std::exchange(chunk.life(slot), Life::ending) == Life::ending) return Outcome::dead_address;
+
+  call_hook(chunk.type.end, agent, slot);
+  organisation_.leave_all(agent, slot);
+  post_.discard_mail(slot);
+  journal_.deaths.add(now(), agent.id);
+  for (PopulationListener* listener : journal_.population_listeners) listener->on_death(agent);
+  population_.remove(agent);
+  return Outcome::ok;
+}
+
+void Simulation::call_hook(void (*hook)(void*, Self&), Address agent, Slot slot) {
+  if (hook == nullptr) return;
+  const Chunk& chunk = population_.chunk(slot);
+  Self self = self_of(agent, slot);
+  try {
+    hook(chunk.agent(slot), self);
+  } catch (...) {
+    blame(agent, chunk.type.name);
+  }
+}
+
+Self Simulation::self_of(Address agent, Slot slot) {
+  Chunk& chunk = population_.chunk(slot);
+  return {*this, agent, slot, chunk.random(slot), chunk.life(slot)};
+}
+
+Self Simulation::from_outside() { return self_of(outside, seats_.front().slot); }
+Random& Simulation::random() { return from_outside().random; }
+
+}  // namespace lockstep

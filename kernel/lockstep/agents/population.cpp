@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include <lockstep/agents/population.hpp>
+#include <new>
+
+namespace lockstep {
+namespace {
+
+void append(std::vector<AgentRun>& runs, Address address, Slot slot) {
+  if (!runs.empty() && slot % Chunk::size != 0) {
+    AgentRun& last = runs.back();
+    if (last.slot + last.count == slot && last.address(last.count) == address) {
+      ++last.count;
+      return;
+    }
+  }
+  runs.push_back({address, slot, 1});
+}
+
+// At least a cache line, so that vector loads do not straddle two.
+std::align_val_t alignment_of(const AgentType& type) {
+  return std::align_val_t{std::max<std::size_t>(type.alignment, 64)};
+}
+
+}  // namespace
+
+Chunk::Chunk(const AgentType& type, std::size_t type_index)
+    : type(type),
+      type_index(type_index),
+      agents_(static_cast<std::byte*>(::operator new(size* type.size, alignment_of(type)))) {}
+
+Chunk::~Chunk() {
+  for (Slot slot = 0; type.destroy != nullptr && slot < size; ++slot) {
+    if (life(slot) != Life::vacant) type.destroy(agent(slot));
+  }
+  ::operator delete(agents_, alignment_of(type));
+}
+
+std::size_t Population::declare(const AgentType& type) {
+  const auto known = std::ranges::find(types_, &type);
+  if (known != types_.end()) return known - types_.begin();
+  for (const AgentType* other : types_) {
+    if (other->name == type.name && !other->watcher && !type.watcher) {
+      throw std::logic_error(
+          fmt::format("two agent types are called {}: give one a `static constexpr auto type_name`",
+                      type.name));
+    }
+  }
+  types_.push_back(&type);
+  vacant_.emplace_back();
+  return types_.size() - 1;
+}
+
+void* Population::vacancy(std::size_t type_index) {
+  std::vector<Slot>& vacant = vacant_[type_index];
+  if (vacant.empty()) {
+    if (chunks_.size() == no_slot / Chunk::size) throw std::length_error("too many live agents");
+    const auto first = static_cast<Slot>(chunks_.size() * Chunk::size);
+    chunks_.push_back(std::make_unique<Chunk>(*types_[type_index], type_index));
+    for (Slot slot = first + Chunk::size; slot > first;) vacant.push_back(--slot);
+  }
+  return chunk(vacant.back()).agent(vacant.back());
+}
+
+Slot Population::settle(std::size_t type_index, Address address, std::string_view name) {
+  const Slot slot = vacant_[type_index].back();
+  vacant_[type_index].pop_back();
+  chunk(slot).life(slot) = Life::alive;
+  chunk(slot).random(slot) = Random(seed_, address.id);
+
+  const std::size_t at = pages_.position(page_of(address));
+  if (!pages_.holds(at, page_of(address))) {
+    pages_.insert(at, page_of(address), std::make_unique<Page>());
+    pages_[at].value->slots.fill(no_slot);
+  }
+  Page& page = *pages_[at].value;
+  page.slots[line_of(address)] = slot;
+  ++page.used;
+
+  if (!name.empty()) names_.emplace(address.id, name);
+  if (address > outside && !everyone_is_stale_) append(everyone_, address, slot);
+  return slot;
+}
+
+void Population::remove(Address address) {
+  Page& page = *pages_[pages_.position(page_of(address))].value;
+  const Slot slot = std::exchange(page.slots[line_of(address)], no_slot);
+  chunk(slot).life(slot) = Life::dead;
+  chunk(slot).has_dead = true;
+  dead_.push_back(slot);
+  if (!names_.empty()) names_.erase(address.id);
+  ++deaths_;
+  everyone_is_stale_ = true;
+
+  // Pages of the dead go in bulk, so that endless births and deaths take constant memory.
+  if (--page.used == 0 && ++emptied_pages_ > (pages_.size() / 4) + 1) {
+    pages_.erase_if([](const auto& candidate) { return candidate->used == 0; });
+    emptied_pages_ = 0;
+  }
+}
+
+void Population::reap() {
+  // In reverse, so that neighbours who died together are replaced by neighbours.
+  for (; !dead_.empty(); dead_.pop_back()) {
+    const Slot slot = dead_.back();
+    Chunk& home = chunk(slot);
+    if (home.type.destroy != nullptr) home.type.destroy(home.agent(slot));
+    home.life(slot) = Life::vacant;
+    home.has_dead = false;
+    vacant_[home.type_index].push_back(slot);
+  }
+}
+
+std::string_view Population::name(Address address) const {
+  const auto named = names_.find(address.id);
+  return named == names_.end() ? std::string_view() : named->second;
+}
+
+void Population::extend(std::vector<AgentRun>& runs, Address address) const {
+  const Slot slot = find(address);
+  if (slot != no_slot && chunk(slot).type.referenceable) append(runs, address, slot);
+}
+
+const std::vector<AgentRun>& Population::everyone() const {
+  if (everyone_is_stale_) {
+    everyone_.clear();
+    for (std::size_t at = 0; at < pages_.size(); ++at) {
+      Address address{pages_[at].key * 1024};
+      for (const Slot slot : pages_[at].value->slots) {
+        if (slot != no_slot && address > outside) append(everyone_, address, slot);
+        ++address.id;
+      }
+    }
+    everyone_is_stale_ = false;
+  }
+  return everyone_;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,98 @@
+// Where agents live: by type, in chunks that never move, with a directory from address to slot.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <lockstep/agents/agent_type.hpp>
+#include <lockstep/core/sparse_vector.hpp>
+#include <lockstep/numbers/random.hpp>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace lockstep {
+
+inline constexpr Slot no_slot = std::numeric_limits<Slot>::max();
+
+enum class Life : std::uint8_t { vacant, alive, ending, dead };
+
+/// The agents of 1,024 consecutive slots, and what the kernel keeps for each.
+class Chunk {
+ public:
+  static constexpr std::uint32_t size = Hasher::capacity;
+
+  Chunk(const AgentType& type, std::size_t type_index);
+  Chunk(const Chunk&) = delete;
+  Chunk& operator=(const Chunk&) = delete;
+  ~Chunk();
+
+  [[nodiscard]] void* agent(Slot slot) const { return agents_ + ((slot % size) * type.size); }
+  Life& life(Slot slot) { return lives_[slot % size]; }
+  Random& random(Slot slot) { return streams_[slot % size]; }
+
+  const AgentType& type;
+  const std::size_t type_index;  ///< Into Population::types().
+  bool has_dead = false;         ///< Lets a pass skip the check of each agent's life.
+
+ private:
+  std::byte* agents_;
+  std::array<Life, size> lives_{};
+  std::array<Random, size> streams_;
+};
+
+class Population {
+ public:
+  explicit Population(std::uint64_t seed) : seed_(seed) {}
+
+  /// Makes the type known, and returns its index in types().
+  std::size_t declare(const AgentType& type);
+  [[nodiscard]] const std::vector<const AgentType*>& types() const { return types_; }
+
+  /// Memory for the type's next agent, to be constructed before `settle` is called.
+  void* vacancy(std::size_t type_index);
+  Slot settle(std::size_t type_index, Address address, std::string_view name);
+
+  /// The agent stops being found at once, but its code may be running: `reap` destroys it.
+  void remove(Address address);
+  void reap();
+
+  [[nodiscard]] Slot find(Address address) const {
+    const std::size_t at = pages_.position(page_of(address));
+    if (!pages_.holds(at, page_of(address))) return no_slot;
+    return pages_[at].value->slots[line_of(address)];
+  }
+
+  [[nodiscard]] Chunk& chunk(Slot slot) const { return *chunks_[slot / Chunk::size]; }
+  [[nodiscard]] std::string_view name(Address address) const;
+  [[nodiscard]] std::uint64_t deaths() const { return deaths_; }
+
+  /// Adds a live, referenceable agent to runs that end with a lower id. Ignores any other.
+  void extend(std::vector<AgentRun>& runs, Address address) const;
+
+  /// The model's live agents, in order of id.
+  [[nodiscard]] const std::vector<AgentRun>& everyone() const;
+
+ private:
+  struct Page {
+    std::array<Slot, 1024> slots;
+    std::uint32_t used = 0;
+  };
+
+  static std::int64_t page_of(Address address) { return address.id >> 10; }
+  static std::size_t line_of(Address address) { return address.id & 1023; }
+
+  std::uint64_t seed_;
+  std::vector<const AgentType*> types_;
+  std::vector<std::vector<Slot>> vacant_;  // By type.
+  std::vector<std::unique_ptr<Chunk>> chunks_;
+  SparseVector<std::unique_ptr<Page>> pages_;
+  std::unordered_map<std::int64_t, std::string> names_;
+  std::vector<Slot> dead_;
+  std::uint64_t deaths_ = 0;
+  std::size_t emptied_pages_ = 0;
+  mutable std::vector<AgentRun> everyone_;
+  mutable bool everyone_is_stale_ = false;
+};
+
+}  // namespace lockstep

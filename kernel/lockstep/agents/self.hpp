@@ -1,0 +1,154 @@
+// An agent's view of the world while its code runs: who it is, its random numbers, its place in
+// the organisation and its mail.
+#pragma once
+
+#include <lockstep/simulation.hpp>
+#include <optional>
+#include <tuple>
+
+namespace lockstep {
+
+class Self {
+ public:
+  Self(Simulation& sim, Address address, Slot slot, Random& random, const Life& life)
+      : sim(sim), address(address), random(random), slot_(slot), life_(life) {}
+
+  Simulation& sim;
+  const Address address;
+  Random& random;
+
+  [[nodiscard]] Tick now() const { return sim.now(); }
+  [[nodiscard]] std::string_view name() const { return sim.population().name(address); }
+  [[nodiscard]] bool alive() const { return life_ != Life::dead; }
+
+  /// The calling method runs on to its end, but the agent can no longer send, receive or join.
+  void die() { sim.kill(address); }
+
+  // Groups and roles.
+
+  Outcome found(Group group, Gatekeeper gatekeeper = {}) {
+    return sim.organisation_.found(address, group, std::move(gatekeeper));
+  }
+
+  Outcome join(Group group) { return sim.organisation_.join(address, group); }
+
+  Outcome request(Role role, std::string_view credentials = {}) {
+    return sim.organisation_.request(address, role, credentials);
+  }
+
+  /// Founds or joins the role's group as need be, and requests the role.
+  Outcome enrol(Role role, std::string_view credentials = {}) {
+    return sim.organisation_.enrol(address, role, credentials);
+  }
+
+  Outcome leave(Role role) { return sim.organisation_.leave(address, role); }
+  Outcome leave(Group group) { return sim.organisation_.leave(address, group); }
+  [[nodiscard]] bool plays(Role role) const { return role.played_by(address); }
+
+  // Sending. A message arrives `delay` ticks later, before that tick's activators run.
+
+  template <Payload P>
+  Receipt send(Address receiver, P payload, Tick delay = 1) {
+    return send_to(receiver, std::move(payload), delay, 0);
+  }
+
+  /// To one random other player of the role.
+  template <Payload P>
+  Receipt send(Role role, P payload, Tick delay = 1) {
+    const Tick due = sim.post_.due_after(delay);
+    if (const Outcome refusal = reaches(role); refusal != Outcome::ok) return {refusal};
+    return {Outcome::ok, sim.post_.send(address, other_player(role), std::move(payload), due)};
+  }
+
+  /// To every other player of the role. The receipt has the last of their consecutive ids.
+  template <Payload P>
+  Receipt broadcast(Role role, const P& payload, Tick delay = 1) {
+    const Tick due = sim.post_.due_after(delay);
+    if (const Outcome refusal = reaches(role); refusal != Outcome::ok) return {refusal};
+    for (const Address player : role.players()) {
+      if (player != address) sim.post_.send(address, player, payload, due);
+    }
+    return {Outcome::ok, sim.post_.last_id()};
+  }
+
+  template <Payload P>
+  Receipt reply(const Envelope& message, P payload, Tick delay = 1) {
+    return send_to(message.sender, std::move(payload), delay, message.id);
+  }
+
+  // Receiving. What is not taken stays in the mailbox, in order.
+
+  /// Takes the oldest message of this type.
+  template <Payload P>
+  std::optional<Message<P>> receive() {
+    ChannelOf<P>& channel = sim.post_.channel_of<P>();
+    const Channel::Place place = channel.first(slot_);
+    if (place == 0) return std::nullopt;
+    return channel.take(slot_, place);
+  }
+
+  /// Takes the oldest message of this type for which `wanted(envelope, payload)` holds.
+  template <Payload P>
+  std::optional<Message<P>> receive(std::predicate<const Envelope&, const P&> auto wanted) {
+    ChannelOf<P>& channel = sim.post_.channel_of<P>();
+    for (Channel::Place before = 0, place = channel.first(slot_); place != 0;
+         before = std::exchange(place, channel.next(place))) {
+      if (wanted(channel.envelope(place), channel.payload(place))) {
+        return channel.take(slot_, place, before);
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Takes the oldest message of any of these types, and passes it to `handle`. False if none.
+  template <Payload... Ps>
+  bool receive_any(auto handle) {
+    const auto oldest = std::min({arrival<Ps>()...});
+    if (std::get<0>(oldest) == never) return false;
+    return ((arrival<Ps>() == oldest && (handle(*receive<Ps>()), true)) || ...);
+  }
+
+  [[nodiscard]] std::size_t unread() const { return sim.post_.unread(slot_); }
+
+  [[nodiscard]] const Log& log() const { return sim.log(); }
+  void write_log(LogLevel level, std::string_view text) const {
+    log().write(level, now(), address, text);
+  }
+
+ private:
+  template <Payload P>
+  Receipt send_to(Address receiver, P payload, Tick delay, MessageId reply_to) {
+    const Tick due = sim.post_.due_after(delay);
+    if (!alive() || !sim.alive(receiver)) return {Outcome::dead_address};
+    return {Outcome::ok, sim.post_.send(address, receiver, std::move(payload), due, reply_to)};
+  }
+
+  [[nodiscard]] Outcome reaches(Role role) const {
+    if (!alive()) return Outcome::dead_address;
+    if (role.size() > 1) return Outcome::ok;
+    if (!role.exists()) return Organisation::absence(role);
+    return plays(role) ? Outcome::no_recipient : Outcome::ok;
+  }
+
+  Address other_player(Role role) {
+    while (true) {
+      const Address player = role.player(random.below(role.size()));
+      if (player != address) return player;
+    }
+  }
+
+  // Sorts the oldest unread message of a type among those of other types.
+  template <Payload P>
+  std::tuple<Tick, Address, MessageId> arrival() {
+    const Channel& channel = sim.post_.channel_of<P>();
+    const Channel::Place place = channel.first(slot_);
+    if (place == 0) return {never, outside, 0};
+    const Envelope& oldest = channel.envelope(place);
+    return {oldest.due, oldest.sender, oldest.id};
+  }
+
+  Slot slot_;
+  const Life& life_;
+};
+
+}  // namespace lockstep

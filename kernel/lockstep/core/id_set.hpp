@@ -1,0 +1,59 @@
+// A sorted set of ids, a bit each where they are close together. What it answers depends on its
+// contents alone, never on its history, so reading it cannot change a run.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <lockstep/core/sparse_vector.hpp>
+#include <vector>
+
+namespace lockstep {
+
+class IdSet {
+ public:
+  /// Both say whether the set changed.
+  bool insert(std::int64_t id);
+  bool erase(std::int64_t id);
+
+  [[nodiscard]] bool contains(std::int64_t id) const {
+    const std::size_t at = words_.position(word_of(id));
+    return words_.holds(at, word_of(id)) && (words_[at].value & bit_of(id)) != 0;
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] std::int64_t lowest() const { return lowest_; }
+
+  /// The id with `rank` ids below it, in logarithmic time.
+  [[nodiscard]] std::int64_t nth(std::size_t rank) const {
+    const bool gapless = static_cast<std::size_t>(ceiling_ - lowest_) == size_;
+    return gapless ? lowest_ + static_cast<std::int64_t>(rank) : search(rank);
+  }
+
+  /// Visits the ids in ascending order.
+  void for_each(auto visit) const {
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      for (std::uint64_t bits = words_[at].value; bits != 0; bits &= bits - 1) {
+        visit(id_at(at, std::countr_zero(bits)));
+      }
+    }
+  }
+
+ private:
+  static std::int64_t word_of(std::int64_t id) { return id >> 6; }
+  static std::uint64_t bit_of(std::int64_t id) { return std::uint64_t{1} << (id & 63); }
+  [[nodiscard]] std::int64_t id_at(std::size_t at, int bit) const {
+    return (words_[at].key * 64) + bit;
+  }
+  [[nodiscard]] std::int64_t search(std::size_t rank) const;
+  void count(std::size_t at, int change) const;
+
+  SparseVector<std::uint64_t> words_;
+  mutable std::vector<std::int64_t> counts_;  // A Fenwick tree over the words, built on demand.
+  std::size_t size_ = 0;
+  std::size_t empty_words_ = 0;
+  std::int64_t lowest_ = 0;
+  std::int64_t ceiling_ = 0;  // Above every id.
+};
+
+}  // namespace lockstep

@@ -1,0 +1,31 @@
+// The name under which a C++ type is recorded, spelled alike by every compiler.
+#pragma once
+
+#include <string_view>
+
+namespace lockstep {
+namespace detail {
+
+template <class T>
+constexpr auto unqualified_name() {
+  std::string_view text = __PRETTY_FUNCTION__;  // "... T = some::Name]"
+  text.remove_suffix(1);
+  return text.substr(text.find_last_of(": ") + 1);
+}
+
+}  // namespace detail
+
+/// The type's `type_name` member if it has one, or else its name in the source without namespaces.
+template <class T>
+constexpr std::string_view name_of() {
+  if constexpr (requires { T::type_name; }) {
+    return T::type_name;
+  } else {
+    constexpr std::string_view name = detail::unqualified_name<T>();
+    static_assert(!name.ends_with('>'),
+                  "compilers spell templates differently: add `static constexpr auto type_name`");
+    return name;
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,71 @@
+// Writes field values as JSON text, straight into a buffer.
+#pragma once
+
+#include <cstdint>
+#include <lockstep/fields/fields.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace lockstep {
+
+void append_json_number(std::int64_t value, std::string& out);
+void append_json_number(std::uint64_t value, std::string& out);
+
+/// The shortest text that reads back exactly. JSON lacks NaN and infinity: they are null and 1e999.
+void append_json_number(double value, std::string& out);
+
+void append_json_string(std::string_view text, std::string& out);
+
+template <NamedEnum E>
+std::string_view name_of(E value) {
+  static constexpr auto names = enum_names(E{});
+  const auto index = static_cast<std::size_t>(value);
+  if (index >= names.size()) throw std::out_of_range("an enum has a value that enum_names omits");
+  return names[index];
+}
+
+/// Separates the members of a JSON object or the items of an array as they are appended.
+inline void append_json_comma(std::string& out) {
+  if (out.back() != '{' && out.back() != '[') out += ',';
+}
+
+inline void append_json_key(std::string_view key, std::string& out) {
+  append_json_comma(out);
+  append_json_string(key, out);
+  out += ':';
+}
+
+template <class T>
+void append_json(const T& value, std::string& out) {
+  if constexpr (std::same_as<T, bool>) {
+    out += value ? std::string_view("true") : std::string_view("false");
+  } else if constexpr (std::floating_point<T>) {
+    append_json_number(static_cast<double>(value), out);
+  } else if constexpr (std::unsigned_integral<T>) {
+    append_json_number(static_cast<std::uint64_t>(value), out);
+  } else if constexpr (NamedEnum<T>) {
+    append_json_string(name_of(value), out);
+  } else if constexpr (std::integral<T> || std::is_enum_v<T>) {
+    append_json_number(static_cast<std::int64_t>(value), out);
+  } else if constexpr (std::same_as<T, Address>) {
+    append_json_number(value.id, out);
+  } else if constexpr (Text<T>) {
+    append_json_string(value, out);
+  } else if constexpr (List<T>) {
+    out += '[';
+    for (const std::ranges::range_value_t<T>& item : value) {
+      append_json_comma(out);
+      append_json(item, out);
+    }
+    out += ']';
+  } else {
+    out += '{';
+    for_each_field<T>([&](const auto& field) {
+      append_json_key(field.name, out);
+      append_json(field.of(value), out);
+    });
+    out += '}';
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,48 @@
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <lockstep/fingerprint/digest.hpp>
+
+namespace lockstep {
+
+std::string to_hex(std::uint64_t hash) { return fmt::format(FMT_COMPILE("{:016x}"), hash); }
+
+Digest Digester::digest(const Population& population, const Post& post, const Journal& journal) {
+  const auto& types = population.types();
+  while (state_.size() < types.size()) state_.emplace_back(types[state_.size()]->fields.size());
+  for (auto& fields : state_) std::ranges::for_each(fields, &Hasher::clear);
+
+  for (const AgentRun run : population.everyone()) {
+    const Chunk& chunk = population.chunk(run.slot);
+    Hasher* hasher = state_[chunk.type_index].data();
+    for (const FieldInfo& field : chunk.type.fields)
+      field.hash(chunk.agent(run.slot), run, *hasher++);
+  }
+
+  Digest digest;
+  const auto add_part = [&](std::string_view scope, char separator, std::string_view name,
+                            const Hasher& hasher) {
+    if (hasher.empty()) return;
+    digest.parts.push_back({(std::string(scope) += separator) += name, hasher.digest()});
+  };
+  for (std::size_t t = 0; t < types.size(); ++t) {
+    for (std::size_t f = 0; f < state_[t].size(); ++f) {
+      add_part(types[t]->name, '.', types[t]->fields[f].name, state_[t][f]);
+    }
+  }
+  add_part("event", ':', "births", journal.births);
+  add_part("event", ':', "deaths", journal.deaths);
+  add_part("event", ':', "metrics", journal.metrics);
+  add_part("event", ':', "roles", journal.roles);
+  post.for_each_channel(
+      [&](const Channel& channel) { add_part("message", ':', channel.type, channel.sent); });
+  std::ranges::sort(digest.parts, {}, &Digest::Part::name);
+
+  whole_.clear();
+  whole_.add(journal.now);
+  for (const Digest::Part& part : digest.parts) whole_.add(hash_text(part.name), part.hash);
+  digest.hash = whole_.digest();
+  return digest;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,39 @@
+// The digest of a run at one tick: the agents' declared state, and every event so far.
+#pragma once
+
+#include <cstdint>
+#include <lockstep/agents/population.hpp>
+#include <lockstep/post/post.hpp>
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+struct Digest {
+  /// One field of one type ("Ant.x"), or one kind of event ("event:births", "message:Rumour").
+  struct Part {
+    std::string name;
+    std::uint64_t hash = 0;
+
+    bool operator==(const Part&) const = default;
+  };
+
+  std::uint64_t hash = 0;
+  std::vector<Part> parts;  ///< By name. Those with nothing in them are left out.
+
+  bool operator==(const Digest&) const = default;
+};
+
+/// Sixteen hexadecimal digits.
+std::string to_hex(std::uint64_t hash);
+
+class Digester {
+ public:
+  Digest digest(const Population& population, const Post& post, const Journal& journal);
+
+ private:
+  std::vector<std::vector<Hasher>> state_;  // By type, then by field.
+  Hasher whole_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,49 @@
+#include <xxhash.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <lockstep/fingerprint/hasher.hpp>
+#include <new>
+
+namespace lockstep {
+
+static_assert(std::endian::native == std::endian::little, "words are hashed as little-endian");
+
+Hasher::Hasher() : state_(XXH3_createState(), XXH3_freeState) {
+  if (!state_) throw std::bad_alloc();
+}
+
+void Hasher::add_text(std::string_view text) {
+  add(text.size());
+  while (!text.empty()) {
+    std::uint64_t word = 0;
+    const std::size_t length = std::min(text.size(), sizeof word);
+    std::memcpy(&word, text.data(), length);
+    add(word);
+    text.remove_prefix(length);
+  }
+}
+
+void Hasher::clear() {
+  used_ = 0;
+  streaming_ = false;
+}
+
+void Hasher::flush() const {
+  if (!streaming_) XXH3_64bits_reset(state_.get());
+  XXH3_64bits_update(state_.get(), words_.data(), used_ * sizeof(std::uint64_t));
+  streaming_ = true;
+  used_ = 0;
+}
+
+std::uint64_t Hasher::digest() const {
+  // XXH3 gives the same hash in one call as in a stream, and one call is cheaper.
+  if (!streaming_) return XXH3_64bits(words_.data(), used_ * sizeof(std::uint64_t));
+  flush();
+  return XXH3_64bits_digest(state_.get());
+}
+
+std::uint64_t hash_text(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+
+}  // namespace lockstep

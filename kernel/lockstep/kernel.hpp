@@ -1,0 +1,10 @@
+// Everything that a model needs.
+#pragma once
+
+#include <lockstep/agents/describe.hpp>
+#include <lockstep/agents/self.hpp>
+#include <lockstep/model/model.hpp>
+#include <lockstep/numbers/maths.hpp>
+#include <lockstep/scheduling/pass.hpp>
+#include <lockstep/simulation.hpp>
+#include <lockstep/watching/watcher.hpp>

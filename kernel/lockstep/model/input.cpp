@@ -1,0 +1,175 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <lockstep/core/errors.hpp>
+#include <lockstep/model/input.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace lockstep {
+namespace {
+
+// Finds what the library's own parser would let through. It builds nothing.
+class Strictness final : public Json::json_sax_t {
+ public:
+  bool start_object(std::size_t /*size*/) override { return open(); }
+  bool start_array(std::size_t /*size*/) override { return open(); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(std::string& key) override {
+    Level& level = levels_.back();
+    level.last_key = key;
+    if (!level.keys.insert(key).second) throw InputError(path() + ": the key appears twice");
+    if (level.keys.size() > 10'000) throw InputError(path() + ": more than 10,000 keys");
+    return true;
+  }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    const std::string_view message = error.what();  // "[json.exception.<id>] <what users need>"
+    throw InputError(std::string(message.substr(message.find(' ') + 1, 300)));
+  }
+
+  bool null() override { return item(); }
+  bool boolean(bool /*value*/) override { return item(); }
+  bool number_integer(std::int64_t /*value*/) override { return item(); }
+  bool number_unsigned(std::uint64_t /*value*/) override { return item(); }
+  bool number_float(double /*value*/, const std::string& /*text*/) override { return item(); }
+  bool string(std::string& /*value*/) override { return item(); }
+  bool binary(Json::binary_t& /*value*/) override { return item(); }
+
+ private:
+  struct Level {
+    std::set<std::string> keys;
+    std::string last_key;
+    std::size_t items = 0;
+  };
+
+  bool item() {
+    if (!levels_.empty()) ++levels_.back().items;
+    return true;
+  }
+
+  bool open() {
+    if (levels_.size() == 64) throw InputError("nested more than 64 levels deep");
+    levels_.emplace_back();
+    return true;
+  }
+
+  bool close() {
+    levels_.pop_back();
+    return item();
+  }
+
+  [[nodiscard]] std::string path() const {
+    std::string path;
+    for (const Level& level : levels_) {
+      path += level.keys.empty() ? fmt::format("[{}]", level.items)
+                                 : (path.empty() ? "" : ".") + level.last_key;
+    }
+    return path;
+  }
+
+  std::vector<Level> levels_;
+};
+
+template <class N>
+std::string range_text(N min, N max) {
+  if (max == std::numeric_limits<N>::max()) return fmt::format("at least {}", min);
+  if (min == std::numeric_limits<N>::lowest()) return fmt::format("at most {}", max);
+  return fmt::format("from {} to {}", min, max);
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  Strictness strictness;
+  Json::sax_parse(text, &strictness, Json::input_format_t::json, true, true);
+  return Json::parse(text, nullptr, true, true);
+}
+
+void Input::refuse(std::string_view why) const {
+  throw InputError(place_.empty() ? std::string(why) : fmt::format("{}: {}", place_, why));
+}
+
+void Input::expect(bool holds, std::string_view wanted) const {
+  if (holds) return;
+  const std::string given = value_->dump(-1, ' ', false, Json::error_handler_t::replace);
+  refuse(fmt::format("must be {}, not {:.60}", wanted, given));
+}
+
+bool Input::is_null() const { return value_->is_null(); }
+
+bool Input::boolean() const {
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
+std::int64_t Input::integer(std::int64_t min, std::int64_t max) const {
+  expect(value_->is_number(), "a whole number");
+  const auto real = value_->get<double>();
+  expect(real == std::floor(real), "a whole number");
+  const bool fits = value_->is_number_float()
+                        ? std::abs(real) < 0x1p63
+                        : !value_->is_number_unsigned() || value_->get<std::int64_t>() >= 0;
+  if (!fits) expect(false, fmt::format("from {} to {}", min, max));
+  const auto value = value_->get<std::int64_t>();
+  if (value < min || value > max) expect(false, range_text(min, max));
+  // The parser has already rounded a larger one.
+  expect(!value_->is_number_float() || std::abs(real) < 0x1p53, "written in plain digits");
+  return value;
+}
+
+double Input::real(double min, double max) const {
+  expect(value_->is_number(), "a number");
+  const auto value = value_->get<double>();
+  if (value < min || value > max) expect(false, range_text(min, max));
+  return value;
+}
+
+std::string Input::text() const {
+  expect(value_->is_string(), "text");
+  return value_->get<std::string>();
+}
+
+std::size_t Input::choice(const std::vector<std::string>& names) const {
+  const auto chosen = std::ranges::find(names, text());
+  if (chosen == names.end()) refuse(unknown_name("choice", text(), names));
+  return chosen - names.begin();
+}
+
+std::vector<Input> Input::items() const {
+  expect(value_->is_array(), "a list");
+  std::vector<Input> items;
+  for (const Json& item : *value_)
+    items.emplace_back(item, fmt::format("{}[{}]", place_, items.size()));
+  return items;
+}
+
+Input Input::child(const Json& value, std::string_view key) const {
+  return {value, place_.empty() ? std::string(key) : fmt::format("{}.{}", place_, key)};
+}
+
+std::vector<std::pair<std::string, Input>> Input::members() const {
+  expect(value_->is_object(), "an object");
+  std::vector<std::pair<std::string, Input>> members;
+  for (const auto& [key, value] : value_->items()) members.emplace_back(key, child(value, key));
+  return members;
+}
+
+std::optional<Input> Input::member(std::string_view key) const {
+  expect(value_->is_object(), "an object");
+  const auto found = value_->find(std::string(key));
+  if (found == value_->end()) return std::nullopt;
+  return child(*found, key);
+}
+
+void Input::allow_only(const std::vector<std::string>& keys, std::string_view what) const {
+  expect(value_->is_object(), "an object");
+  for (const auto& [key, value] : value_->items()) {
+    if (std::ranges::find(keys, key) == keys.end()) refuse(unknown_name(what, key, keys));
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,62 @@
+// A model: a name, a function that sets a simulation up, and the defaults for running it.
+#pragma once
+
+#include <functional>
+#include <lockstep/model/params.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+class Simulation;
+
+/// A function `void(Context&, const Params&)`, with the type of its parameters hidden.
+template <class Context>
+class Configurable {
+ public:
+  struct Configured {
+    std::string params;  ///< A JSON object with every parameter, defaults included.
+    std::function<void(Context&)> apply;
+  };
+
+  template <HasParams P>
+  Configurable(void (*function)(Context&, const P&))
+      : params_(describe_params<P>), configure_([function](const Input& input) {
+          P values = read_params<P>(input, "parameter");
+          std::string json;
+          write_value(values, json);
+          // Shared, so that agents may keep a reference to it while the Configured exists.
+          return Configured{json, [function, kept = std::make_shared<const P>(std::move(values))](
+                                      Context& context) { function(context, *kept); }};
+        }) {}
+
+  Configurable(void (*function)(Context&))
+      : params_(describe_params<NoParams>), configure_([function](const Input& input) {
+          read_params<NoParams>(input, "parameter");
+          return Configured{"{}", function};
+        }) {}
+
+  [[nodiscard]] std::vector<ParamInfo> params() const { return params_(); }
+
+  /// Checks a JSON object of parameter values, and binds them to the function.
+  [[nodiscard]] Configured configure(const Input& values) const { return configure_(values); }
+
+ private:
+  std::vector<ParamInfo> (*params_)();
+  std::function<Configured(const Input&)> configure_;
+};
+
+struct Model {
+  std::string name;
+  std::string summary{};
+  Configurable<Simulation> set_up;
+  Tick ticks = never;                   ///< The default limit.
+  std::vector<std::string> watchers{};  ///< The default watchers, spelled as for --watch.
+
+  /// Ticks between stored digests. Left out, it grows with the population: 1, 10 or 100.
+  std::optional<Tick> fingerprint_every{};
+};
+
+}  // namespace lockstep

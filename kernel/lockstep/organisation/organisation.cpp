@@ -1,0 +1,188 @@
+#include <fmt/core.h>
+
+#include <lockstep/organisation/organisation.hpp>
+
+namespace lockstep {
+
+std::vector<Address> Role::players() const {
+  std::vector<Address> players;
+  players.reserve(size());
+  record().players.ids.for_each([&](std::int64_t id) { players.push_back({id}); });
+  return players;
+}
+
+std::vector<Role> Group::roles() const {
+  std::vector<Role> played;
+  for (const auto& [name, role] : record_->roles) {
+    if (!role->players.ids.empty()) played.emplace_back(*role);
+  }
+  return played;
+}
+
+Group Organisation::group(std::string_view name) {
+  if (name.empty()) throw std::invalid_argument("a group needs a name");
+  auto known = groups_.find(name);
+  if (known == groups_.end()) {
+    known = groups_.try_emplace(std::string(name)).first;
+    known->second.name = name;
+    known->second.members = &add_role(known->second, "");
+  }
+  return Group(known->second);
+}
+
+Role Organisation::role(Group group, std::string_view name) {
+  if (name.empty()) throw std::invalid_argument("a role needs a name");
+  auto& roles = group.record_->roles;
+  auto known = roles.find(name);
+  if (known == roles.end()) known = roles.emplace(name, &add_role(*group.record_, name)).first;
+  return Role(*known->second);
+}
+
+Role Organisation::private_role() { return Role(add_role(nameless_, "")); }
+
+RoleRecord& Organisation::add_role(GroupRecord& group, std::string_view name) {
+  RoleRecord& role = *roles_.emplace_back(std::make_unique<RoleRecord>());
+  role.sim = &sim_;
+  role.group = &group;
+  role.name = name;
+  role.index = static_cast<std::uint32_t>(roles_.size() - 1);
+  role.key = hash_text(fmt::format("{} {}{}", group.name.size(), group.name, name));
+  return role;
+}
+
+std::vector<Role> Organisation::named_roles() const {
+  std::vector<Role> named;
+  for (const auto& [group_name, group] : groups_) {
+    for (const auto& [name, role] : group.roles) named.emplace_back(*role);
+  }
+  return named;
+}
+
+Outcome Organisation::admissible(Address agent) const {
+  if (agent <= outside) return Outcome::access_denied;
+  return population_.find(agent) == no_slot ? Outcome::dead_address : Outcome::ok;
+}
+
+Outcome Organisation::found(Address agent, Group group, Gatekeeper gatekeeper) {
+  if (const Outcome refusal = admissible(agent); refusal != Outcome::ok) return refusal;
+  if (group.exists()) return Outcome::group_exists;
+  GroupRecord& record = *group.record_;
+  record.manager = agent;
+  if (gatekeeper) record.gatekeeper = std::make_shared<Gatekeeper>(std::move(gatekeeper));
+  add(agent, *record.members);
+  return Outcome::ok;
+}
+
+Outcome Organisation::join(Address agent, Group group) {
+  if (const Outcome refusal = admissible(agent); refusal != Outcome::ok) return refusal;
+  if (!group.exists()) return Outcome::no_such_group;
+  return add(agent, *group.record_->members) ? Outcome::ok : Outcome::already_a_member;
+}
+
+Outcome Organisation::request(Address agent, Role role, std::string_view credentials) {
+  const Group group = role.group();
+  const auto standing = [&] {
+    if (group.members().played_by(agent)) return Outcome::ok;
+    if (const Outcome refusal = admissible(agent); refusal != Outcome::ok) return refusal;
+    return group.exists() ? Outcome::not_a_member : Outcome::no_such_group;
+  };
+  if (const Outcome refusal = standing(); refusal != Outcome::ok) return refusal;
+  // The gatekeeper is the model's code: it may end the agent, the group and itself.
+  if (const auto gatekeeper = group.record_->gatekeeper) {
+    if (!(*gatekeeper)({agent, role, credentials})) return Outcome::access_denied;
+    if (const Outcome refusal = standing(); refusal != Outcome::ok) return refusal;
+  }
+  return add(agent, role.record()) ? Outcome::ok : Outcome::role_already_held;
+}
+
+Outcome Organisation::enrol(Address agent, Role role, std::string_view credentials) {
+  const Group group = role.group();
+  const Outcome entry = group.exists() ? join(agent, group) : found(agent, group, {});
+  if (role == group.members()) return entry;
+  return request(agent, role, credentials);
+}
+
+bool Organisation::add(Address agent, RoleRecord& role) {
+  if (!role.players.ids.insert(agent.id)) return false;
+  role.players.runs.reset();
+
+  const Slot slot = population_.find(agent);
+  if (slot >= first_tie_.size()) first_tie_.resize(slot + Chunk::size);
+  if (spare_ties_ == 0) {
+    spare_ties_ = static_cast<std::uint32_t>(ties_.size());
+    ties_.emplace_back();
+  }
+  const std::uint32_t tie = std::exchange(spare_ties_, ties_[spare_ties_].next);
+  ties_[tie] = {role.index, std::exchange(first_tie_[slot], tie)};
+
+  journal_.roles.add(journal_.now, agent.id, role.key);
+  if (role.name.empty()) return true;
+  for (auto* listener : journal_.population_listeners) listener->on_role_taken(agent, Role(role));
+  return true;
+}
+
+void Organisation::remove(Address agent, RoleRecord& role) {
+  IdSet& players = role.players.ids;
+  players.erase(agent.id);
+  role.players.runs.reset();
+  journal_.roles.add(journal_.now, -agent.id, role.key);
+
+  GroupRecord& group = *role.group;
+  if (&role != group.members) {
+    for (auto* listener : journal_.population_listeners) listener->on_role_left(agent, Role(role));
+  } else if (players.empty()) {
+    group.manager = outside;
+    group.gatekeeper.reset();
+  } else if (group.manager == agent) {
+    group.manager = {players.lowest()};
+  }
+}
+
+void Organisation::remove_where(Address agent, Slot slot, auto matches) {
+  if (slot >= first_tie_.size()) return;
+  std::uint32_t* link = &first_tie_[slot];
+  while (*link != 0) {
+    Tie& tie = ties_[*link];
+    RoleRecord& role = *roles_[tie.role];
+    if (matches(role)) {
+      const std::uint32_t freed = std::exchange(*link, tie.next);
+      tie.next = std::exchange(spare_ties_, freed);
+      remove(agent, role);
+    } else {
+      link = &tie.next;
+    }
+  }
+}
+
+Outcome Organisation::leave(Address agent, Role role) {
+  if (role == role.group().members()) return leave(agent, role.group());
+  if (const Outcome refusal = admissible(agent); refusal != Outcome::ok) return refusal;
+  if (!role.exists()) return absence(role);
+  if (!role.group().members().played_by(agent)) return Outcome::not_a_member;
+  if (!role.played_by(agent)) return Outcome::role_not_held;
+  remove_where(agent, population_.find(agent),
+               [&](const RoleRecord& held) { return &held == role.record_; });
+  return Outcome::ok;
+}
+
+Outcome Organisation::leave(Address agent, Group group) {
+  if (const Outcome refusal = admissible(agent); refusal != Outcome::ok) return refusal;
+  if (!group.exists()) return Outcome::no_such_group;
+  if (!group.members().played_by(agent)) return Outcome::not_a_member;
+  remove_where(agent, population_.find(agent),
+               [&](const RoleRecord& held) { return held.group == group.record_; });
+  return Outcome::ok;
+}
+
+void Organisation::leave_all(Address agent, Slot slot) {
+  remove_where(agent, slot, [](const RoleRecord&) { return true; });
+}
+
+void Organisation::set_watching(Address watcher, Role role, bool holds) {
+  Roster& watchers = role.record().watchers;
+  if (holds ? watchers.ids.insert(watcher.id) : watchers.ids.erase(watcher.id)) {
+    watchers.runs.reset();
+  }
+}
+
+}  // namespace lockstep

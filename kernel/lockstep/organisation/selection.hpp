@@ -1,0 +1,32 @@
+// The agents that an activator or a probe covers: the referenceable players of a role.
+#pragma once
+
+#include <lockstep/organisation/role.hpp>
+
+namespace lockstep {
+
+class Selection {
+ public:
+  enum class Side : std::uint8_t { model, watchers };
+
+  /// A frozen selection changes only on update(), and by losing its dead.
+  Selection(Role role, bool frozen, Side side = Side::model);
+
+  void update();
+
+  /// Stays as it is while the caller holds it, whatever happens to the role.
+  [[nodiscard]] Snapshot runs() const;
+
+  [[nodiscard]] Role role() const { return role_; }
+  [[nodiscard]] const Simulation& sim() const { return *role_.record().sim; }
+
+ private:
+  [[nodiscard]] Snapshot current() const;
+
+  Role role_;
+  Side side_;
+  mutable Snapshot frozen_;
+  mutable std::uint64_t deaths_seen_ = 0;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,48 @@
+// Runs one piece of code compiled for the widest vectors that the CPU has. Every choice gives the
+// same bits, because the build forbids fused and reordered arithmetic.
+#pragma once
+
+#include <cstdint>
+
+#ifdef __FAST_MATH__
+#error "-ffast-math makes runs irreproducible"
+#endif
+
+namespace lockstep {
+
+enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
+
+#ifdef __x86_64__
+
+inline InstructionSet widest_instruction_set() {
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw")) {
+    return InstructionSet::avx512;
+  }
+  return __builtin_cpu_supports("avx2") ? InstructionSet::avx2 : InstructionSet::baseline;
+}
+
+namespace detail {
+
+[[gnu::target("avx2")]] auto with_avx2(auto& code) { return code(); }
+[[gnu::target("avx512f,avx512dq,avx512vl,avx512bw")]] auto with_avx512(auto& code) {
+  return code();
+}
+
+}  // namespace detail
+
+/// `code` must be marked always_inline, so that it is compiled as part of each caller.
+auto compiled_for(InstructionSet set, auto code) {
+  if (set == InstructionSet::avx512) return detail::with_avx512(code);
+  if (set == InstructionSet::avx2) return detail::with_avx2(code);
+  return code();
+}
+
+#else
+
+inline InstructionSet widest_instruction_set() { return InstructionSet::baseline; }
+auto compiled_for(InstructionSet /*set*/, auto code) { return code(); }
+
+#endif
+
+}  // namespace lockstep

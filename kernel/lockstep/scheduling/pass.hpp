@@ -1,0 +1,127 @@
+// The loop that runs agents. Their code is inlined into it, so a simple model is vectorised.
+#pragma once
+
+#include <functional>
+#include <lockstep/agents/self.hpp>
+#include <lockstep/core/errors.hpp>
+#include <lockstep/scheduling/activator.hpp>
+#include <lockstep/scheduling/instruction_set.hpp>
+
+namespace lockstep {
+
+/// Calls a method or function on an agent, with its Self if it takes one. Watchers never get one,
+/// since a Self can change the run.
+template <class T, class Action>
+[[gnu::always_inline]] inline void act(Action&& action, T& agent, Self& self) {
+  if constexpr (!WatcherAgent<T> && std::invocable<Action, T&, Self&>) {
+    std::invoke(action, agent, self);
+  } else {
+    static_assert(std::invocable<Action, T&>,
+                  "an agent's method takes (lockstep::Self&) or nothing, and a watcher's nothing");
+    std::invoke(action, agent);
+  }
+}
+
+/// Acts on the leading runs that are of type T, and returns their number.
+template <class T>
+std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, auto& action) {
+  return compiled_for(sim.instruction_set(), [&]() __attribute__((always_inline)) {
+    const Population& population = sim.population();
+    const std::size_t type_index = population.chunk(runs.front().slot).type_index;
+    std::size_t done = 0;
+    for (; done < runs.size(); ++done) {
+      const AgentRun run = runs[done];
+      Chunk& chunk = population.chunk(run.slot);
+      if (chunk.type_index != type_index) break;
+      T* const agents = static_cast<T*>(chunk.agent(run.slot));
+      Random* const streams = &chunk.random(run.slot);
+      const Life* const lives = &chunk.life(run.slot);
+      std::size_t i = 0;
+      try {
+        for (; i < run.count; ++i) {
+          if (chunk.has_dead && lives[i] == Life::dead) continue;
+          Self self(sim, run.address(i), run.slot + static_cast<Slot>(i), streams[i], lives[i]);
+          act(action, agents[i], self);
+        }
+      } catch (...) {
+        blame(run.address(i), chunk.type.name);
+      }
+    }
+    return done;
+  });
+}
+
+void Activator::pass(Self& scheduler, auto&& handle_leading) {
+  const Snapshot players = players_in_order(scheduler);
+  for (std::span<const AgentRun> runs = *players; !runs.empty();) {
+    const AgentType& type = scheduler.sim.population().chunk(runs.front().slot).type;
+    const std::size_t handled = handle_leading(type, runs);
+    if (handled == 0) refuse(type);
+    runs = runs.subspan(handled);
+  }
+}
+
+template <Referenceable... Types>
+void Activator::for_each(Self& scheduler, auto&& action) {
+  static_assert(sizeof...(Types) > 0, "name the types that play the role: for_each<Ant>(...)");
+  pass(scheduler, [&](const AgentType& type, std::span<const AgentRun> runs) {
+    return ((&type == &type_of<Types>() ? run_agents<Types>(scheduler.sim, runs, action) : 0) +
+            ...);
+  });
+}
+
+/// Calls an action, fixed at compile time, on each player.
+template <class Action, Referenceable... Types>
+class ActionActivator : public Activator {
+ public:
+  ActionActivator(Action action, Role role, Schedule schedule)
+      : Activator(role, schedule), action_(std::move(action)) {}
+
+  void execute(Self& scheduler) override { for_each<Types...>(scheduler, action_); }
+
+ private:
+  Action action_;
+};
+
+namespace detail {
+
+template <class Member, class Owner>
+Owner* owner_of(Member Owner::*);
+
+template <auto Method>
+using OwnerOf = std::remove_pointer_t<decltype(owner_of(Method))>;
+
+// A method as a type, so that the compiler knows which one is called.
+template <auto Method, class Owner = OwnerOf<Method>>
+struct BoundMethod {
+  template <std::same_as<Owner> T, class... Context>
+    requires std::invocable<decltype(Method), T&, Context&...>
+  [[gnu::always_inline]] void operator()(T& agent, Context&... self) const {
+    (agent.*Method)(self...);
+  }
+};
+
+// Overloading picks the method of each agent's own type.
+template <auto... Methods>
+struct BoundMethods : BoundMethod<Methods>... {
+  using BoundMethod<Methods>::operator()...;
+};
+
+}  // namespace detail
+
+template <Referenceable... Types, class Action>
+Activator& Simulation::activate(Role role, Action action, Schedule schedule) {
+  static_assert(sizeof...(Types) > 0, "name the types that play the role: activate<Ant>(...)");
+  (declare<Types>(), ...);
+  schedule.observing = schedule.observing || (WatcherAgent<Types> && ...);
+  return scheduler().add(ActionActivator<Action, Types...>(std::move(action), role, schedule));
+}
+
+template <auto... Methods>
+Activator& Simulation::activate(Role role, Schedule schedule) {
+  static_assert((Referenceable<detail::OwnerOf<Methods>> && ...),
+                "only a type that declares `fields` can be activated; lockstep::fields() will do");
+  return activate<detail::OwnerOf<Methods>...>(role, detail::BoundMethods<Methods...>{}, schedule);
+}
+
+}  // namespace lockstep

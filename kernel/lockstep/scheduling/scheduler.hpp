@@ -1,0 +1,39 @@
+// A scheduler holds activators. The simulation has one of its own, and an agent becomes one by
+// deriving from this class. Such an agent may define `void live(Self&)`, which is then called each
+// tick in place of the standard loop, and executes the activators as it sees fit.
+#pragma once
+
+#include <lockstep/scheduling/activator.hpp>
+#include <memory>
+#include <vector>
+
+namespace lockstep {
+
+class Scheduler {
+ public:
+  /// Activators take their turns in the order in which they were added.
+  template <std::derived_from<Activator> A>
+  A& add(A activator) {
+    auto& list = activator.schedule().observing ? observing_ : acting_;
+    return static_cast<A&>(*list.emplace_back(std::make_unique<A>(std::move(activator))));
+  }
+
+  /// Refreshes every frozen activator.
+  void update();
+
+  /// The standard loop: executes each activator whose turn it is.
+  void execute_due(Self& self);
+
+ private:
+  friend class Simulation;
+
+  [[nodiscard]] Tick next_turn(Tick now) const;
+
+  /// Executes the observing activators. When closing, also those whose window is still open.
+  void observe(Self& self, bool closing);
+
+  std::vector<std::unique_ptr<Activator>> acting_;
+  std::vector<std::unique_ptr<Activator>> observing_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,253 @@
+// One run of a model: its agents, their organisation, the post and the clock.
+#pragma once
+
+#include <functional>
+#include <lockstep/agents/population.hpp>
+#include <lockstep/core/log.hpp>
+#include <lockstep/fingerprint/digest.hpp>
+#include <lockstep/organisation/organisation.hpp>
+#include <lockstep/post/post.hpp>
+#include <lockstep/scheduling/instruction_set.hpp>
+#include <lockstep/scheduling/pacer.hpp>
+#include <lockstep/scheduling/scheduler.hpp>
+#include <lockstep/watching/journal.hpp>
+#include <new>
+#include <variant>
+
+namespace lockstep {
+
+/// A number that the model itself reports.
+struct Metric {
+  Tick tick = 0;
+  std::string name;
+  std::variant<std::int64_t, double> value;
+};
+
+template <class T>
+concept IsRole = std::same_as<T, Role>;
+
+class Simulation {
+ public:
+  explicit Simulation(std::uint64_t seed = 0, InstructionSet widest = InstructionSet::avx512);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation();
+
+  // Groups and roles. Naming one does not make it exist.
+
+  Group group(std::string_view name) { return organisation_.group(name); }
+  Role role(std::string_view group_name, std::string_view name) {
+    return organisation_.role(group(group_name), name);
+  }
+
+  // Agents. A new one takes its roles, founding or joining their groups, and then its `activate`
+  // hook runs.
+
+  /// Makes a type's fields known before the run starts. Launching or activating it does too.
+  template <Agent T>
+  void declare() {
+    population_.declare(type_of<T>());
+  }
+
+  template <Agent T>
+  Address launch(std::string_view name, T agent, IsRole auto... roles);
+
+  template <Agent T>
+  Address launch(T agent, IsRole auto... roles) {
+    return launch(std::string_view(), std::move(agent), roles...);
+  }
+
+  template <Agent T>
+  void launch(std::int64_t count, const T& prototype, IsRole auto... roles) {
+    for (prepare_launch(count, type_of<T>()); count > 0; --count) launch(prototype, roles...);
+  }
+
+  template <Agent T>
+  void launch(std::int64_t count, IsRole auto... roles) {
+    for (prepare_launch(count, type_of<T>()); count > 0; --count) launch(T{}, roles...);
+  }
+
+  /// Runs the agent's `end` hook, then takes it out of its roles and discards its mail.
+  Outcome kill(Address agent);
+
+  [[nodiscard]] bool alive(Address agent) const {
+    return agent >= outside && population_.find(agent) != no_slot;
+  }
+
+  /// The agent, if it is alive and of this type.
+  template <Referenceable T>
+  [[nodiscard]] const T* peek(Address agent) const;
+
+  /// Lets set-up code do what an agent can, such as send a message.
+  Self from_outside();
+  Random& random();
+
+  // Activators, on the simulation's own scheduler. The templates are defined in pass.hpp.
+
+  /// sim.activate<&Ant::walk>(role), with one method for each type that plays the role.
+  template <auto... Methods>
+  Activator& activate(Role role, Schedule schedule = {});
+
+  /// sim.activate<Ant, Bee>(role, [](auto& agent, Self& self) { ... })
+  template <Referenceable... Types, class Action>
+  Activator& activate(Role role, Action action, Schedule schedule = {});
+
+  Activator& activate(std::string method, Role role, Schedule schedule = {});
+  Activator& activate(std::function<void(Simulation&)> function, Schedule schedule = {});
+  Scheduler& scheduler() { return scheduler_; }
+
+  /// Launches a watcher, and has its `observe()` called on this schedule. Defined in watcher.hpp.
+  template <WatcherAgent T>
+  T& watch(T watcher, Schedule schedule = {});
+
+  // What the model says of itself.
+
+  /// Runs after set-up and after each tick, before the watchers. It does not keep the run alive.
+  void after_tick(std::function<void(Simulation&)> function);
+
+  template <Number N>
+  void report(std::string_view name, N value) {
+    if constexpr (std::integral<N>) {
+      add_metric({now(), std::string(name), integer_of(value)});
+    } else {
+      add_metric({now(), std::string(name), static_cast<double>(value)});
+    }
+  }
+
+  /// The run ends once the present tick is complete.
+  void halt() { halted_ = true; }
+
+  // Running. A RunError leaves the clock at the last whole tick, and the simulation finished.
+
+  /// Throws an InputError if a probe asks for a field that no type of the model declares.
+  void check_fields() const;
+
+  /// Ends the set-up, and observes tick 0. The first step() does this if need be.
+  void start();
+
+  /// Runs one tick, or jumps to the next that has something due, but not past `limit`.
+  /// Returns false if it did neither, because the run is over, at its limit or paused.
+  bool step(Tick limit = never);
+
+  /// Steps as far as it can, and returns the clock.
+  Tick run(Tick limit = never);
+
+  /// Gives watchers their last sample, and runs their `end` hooks.
+  void finish();
+
+  /// Makes the next step() return false. Safe in a signal handler or on another thread.
+  void pause() { pacer_.pause(); }
+
+  /// Lets each tick last at least this long. Zero is as fast as possible.
+  void pace(Pacer::Seconds tick_length) { pacer_.set_tick_length(tick_length); }
+
+  // Looking on.
+
+  [[nodiscard]] Tick now() const { return journal_.now; }
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+
+  /// Whether the model has halted or has nothing more to do.
+  [[nodiscard]] bool halted() const { return halted_ || next_due() == never; }
+
+  /// Those reported on the way to the present tick from the one before.
+  [[nodiscard]] std::span<const Metric> metrics() const { return settled_metrics_; }
+
+  [[nodiscard]] Digest digest() const { return digester_.digest(population_, post_, journal_); }
+  [[nodiscard]] const Population& population() const { return population_; }
+  [[nodiscard]] const Organisation& organisation() const { return organisation_; }
+  [[nodiscard]] const Post& post() const { return post_; }
+  [[nodiscard]] InstructionSet instruction_set() const { return instruction_set_; }
+
+  /// Has check_fields() cover this field, or checks it at once if the run has started.
+  void expect_field(std::string_view name, bool numeric) const;
+
+  Log& log() { return log_; }
+  [[nodiscard]] const Log& log() const { return log_; }
+  void write_log(LogLevel level, std::string_view text) const {
+    log_.write(level, now(), outside, text);
+  }
+
+ private:
+  friend class Self;
+  friend class Watcher;
+
+  enum class Stage : std::uint8_t { set_up, between_ticks, in_tick, failed, finished };
+
+  struct Seat {
+    Scheduler* scheduler;
+    Address agent;
+    Slot slot;
+  };
+
+  struct Newborn {
+    Address address;
+    Slot slot;
+  };
+
+  void prepare_launch(std::int64_t count, const AgentType& type);
+  Newborn settle(std::size_t type_index, std::string_view name);
+  void enlist(Watcher& watcher, Address address);
+  void come_alive(Newborn agent, std::initializer_list<Role> roles);
+  void call_hook(void (*hook)(void*, Self&), Address agent, Slot slot);
+  Self self_of(Address agent, Slot slot);
+
+  void add_metric(Metric metric);
+  [[nodiscard]] Tick next_due() const;
+  void act();
+  void conclude_tick();
+  void observe(bool closing);
+  void advance(auto work);
+
+  std::uint64_t seed_;
+  InstructionSet instruction_set_;
+  Log log_;
+  Journal journal_;
+  Population population_;
+  Organisation organisation_{*this, population_, journal_};
+  Post post_{population_, journal_};
+  Scheduler scheduler_;
+  std::vector<Seat> seats_;  // Every scheduler, in order of id.
+  std::vector<Newborn> watchers_;
+  std::vector<std::function<void(Simulation&)>> after_tick_;
+  std::vector<Metric> metrics_;
+  std::vector<Metric> settled_metrics_;
+  mutable std::vector<std::pair<std::string, bool>> expected_fields_;
+  mutable Digester digester_;
+  Pacer pacer_;
+  Address last_agent_{-1};  // The outside world is born first.
+  Stage stage_ = Stage::set_up;
+  bool halted_ = false;
+};
+
+template <Agent T>
+Address Simulation::launch(std::string_view name, T agent, IsRole auto... roles) {
+  const std::size_t type_index = population_.declare(type_of<T>());
+  T& placed = *new (population_.vacancy(type_index)) T(std::move(agent));
+  const Newborn newborn = settle(type_index, name);
+  if constexpr (std::derived_from<T, Scheduler>) {
+    static_assert(!WatcherAgent<T>, "a scheduler acts, so it cannot be a watcher");
+    seats_.push_back({&placed, newborn.address, newborn.slot});
+  }
+  if constexpr (WatcherAgent<T>) {
+    enlist(placed, newborn.address);
+    if constexpr (std::derived_from<T, PopulationListener>) {
+      journal_.population_listeners.push_back(&placed);
+    }
+    if constexpr (std::derived_from<T, MessageListener>) {
+      journal_.message_listeners.push_back(&placed);
+    }
+    if constexpr (std::derived_from<T, TickListener>) journal_.tick_listeners.push_back(&placed);
+  }
+  come_alive(newborn, {roles...});
+  return newborn.address;
+}
+
+template <Referenceable T>
+const T* Simulation::peek(Address agent) const {
+  if (!alive(agent)) return nullptr;
+  const Slot slot = population_.find(agent);
+  const Chunk& chunk = population_.chunk(slot);
+  return &chunk.type == &type_of<T>() ? static_cast<const T*>(chunk.agent(slot)) : nullptr;
+}
+
+}  // namespace lockstep
