@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS lockstep/*.cpp)
+add_library(lockstep_observers STATIC ${sources})
+add_library(lockstep::observers ALIAS lockstep_observers)
+target_include_directories(lockstep_observers PUBLIC .)
+target_link_libraries(lockstep_observers PUBLIC lockstep::kernel lockstep::schema Threads::Threads)

@@ -1,0 +1,42 @@
+// What travels from the simulation's thread to the writer's. Parcels go round and are reused.
+#pragma once
+
+#include <lockstep/fields/column.hpp>
+#include <lockstep/schema/batch.hpp>
+#include <lockstep/schema/records.hpp>
+#include <optional>
+#include <vector>
+
+namespace lockstep {
+
+/// Rows of one table.
+struct ColumnBatch {
+  explicit ColumnBatch(const schema::TableLayout& layout);
+
+  /// Keeps the first `count` rows.
+  void truncate(std::size_t count);
+
+  [[nodiscard]] schema::Batch view(std::size_t begin, std::size_t end) const;
+
+  const schema::TableLayout* layout;
+  std::vector<Column> columns;
+  std::vector<schema::TickMark> ticks;
+  std::size_t rows = 0;
+  std::size_t whole_rows = 0;  ///< The leading rows that belong to whole ticks.
+};
+
+struct Parcel {
+  /// What the writer does besides storing the rows.
+  struct Orders {
+    bool tick_ended = false;  ///< The tick that the last parcel left open has become whole.
+    bool tick_failed = false;
+    std::optional<schema::Checkpoint> commit{};
+    std::int64_t last_whole_tick = -1;
+    double seconds = 0;
+  };
+
+  std::vector<ColumnBatch> batches;  ///< One for each table.
+  Orders orders;
+};
+
+}  // namespace lockstep

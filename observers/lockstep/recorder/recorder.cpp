@@ -1,0 +1,170 @@
+#include <lockstep/kernel.hpp>
+#include <lockstep/recorder/recorder.hpp>
+
+namespace lockstep {
+namespace {
+
+constexpr auto builtin = schema::Destination::builtin_series;
+
+schema::SqlType sql_type_of(ValueType type) {
+  if (storage_of(type) == Storage::text) return schema::SqlType::text;
+  return storage_of(type) == Storage::reals ? schema::SqlType::real : schema::SqlType::integer;
+}
+
+}  // namespace
+
+struct Recorder::Clerk final : Watcher, TickListener {
+  explicit Clerk(Recorder& recorder) : recorder(recorder) {}
+  void on_tick_done() override { recorder.end_tick(); }
+
+  Recorder& recorder;
+};
+
+Recorder::Recorder(Simulation& sim, Tick fingerprint_every, Clock::time_point started)
+    : sim_(sim),
+      fingerprint_every_(fingerprint_every),
+      started_(started),
+      integer_metrics_(
+          table("metrics", {{"name", ValueType::text}, {"value", ValueType::integer}}, builtin)),
+      real_metrics_(
+          table("metrics", {{"name", ValueType::text}, {"value", ValueType::real}}, builtin)),
+      fingerprints_(table("fingerprints", {{"digest", ValueType::text}, {"parts", ValueType::text}},
+                          builtin)) {}
+
+Table& Recorder::table(std::string name, const std::vector<TableColumn>& columns,
+                       schema::Destination destination) {
+  schema::TableLayout layout{std::move(name), {}, destination};
+  for (const TableColumn& column : columns) {
+    layout.columns.push_back({column.name, sql_type_of(column.type)});
+  }
+  return tables_.emplace_back(*this, std::move(layout));
+}
+
+void Recorder::metric(Tick tick, std::string_view name, std::int64_t value) {
+  integer_metrics_.fill(name, value);
+  integer_metrics_.end_rows(1, tick);
+}
+
+void Recorder::metric(Tick tick, std::string_view name, double value) {
+  real_metrics_.fill(name, value);
+  real_metrics_.end_rows(1, tick);
+}
+
+std::int64_t Recorder::open(const std::filesystem::path& file, const schema::RunInputs& inputs) {
+  std::vector<const schema::TableLayout*> layouts;
+  layouts.reserve(tables_.size());
+  for (const Table& table : tables_) layouts.push_back(&table.layout_);
+  store_ = std::make_unique<schema::RunWriter>(file, inputs, layouts);
+  writer_ = std::make_unique<WriterThread>(*store_);
+  sim_.launch(Clerk(*this));  // After all other watchers, any of which could still fail a tick.
+  return store_->run();
+}
+
+void Recorder::end_tick() {
+  if (const std::string* error = writer_->error()) throw std::runtime_error(*error);
+  for (const Metric& reported : sim_.metrics()) {
+    std::visit([&](auto value) { metric(reported.tick, reported.name, value); }, reported.value);
+  }
+  const Tick now = sim_.now();
+  const bool keep =
+      fingerprint_every_ > 0 &&
+      (whole_tick_ < 0 || now / fingerprint_every_ > whole_tick_ / fingerprint_every_);
+  const bool commit = writer_->wants_commit();
+  if (keep || commit) note(sim_.digest());
+  if (keep) keep_digest();
+  keep_rows();
+  whole_tick_ = now;
+  if (commit) ship(false, true);
+}
+
+void Recorder::note(const Digest& digest) {
+  digested_.tick = sim_.now();
+  digested_.digest = to_hex(digest.hash);
+  digested_.parts.assign(1, '{');
+  for (const Digest::Part& part : digest.parts) {
+    append_json_key(part.name, digested_.parts);
+    append_json_string(to_hex(part.hash), digested_.parts);
+  }
+  digested_.parts += '}';
+}
+
+void Recorder::keep_digest() {
+  if (std::exchange(kept_digest_tick_, digested_.tick) == digested_.tick) return;
+  fingerprints_.add(digested_.digest, digested_.parts);
+}
+
+void Recorder::keep_rows() {
+  for (Table& table : tables_) table.batch_.whole_rows = table.batch_.rows;
+  tick_ended_ = true;
+}
+
+void Recorder::ship(bool tick_failed, bool commit) {
+  if (!writer_) return;  // Rows added before open() wait.
+  Parcel& parcel = writer_->next_parcel();
+  for (std::size_t i = 0; i < tables_.size(); ++i) {
+    if (i == parcel.batches.size()) parcel.batches.emplace_back(tables_[i].layout_);
+    std::swap(parcel.batches[i], tables_[i].batch_);
+  }
+  parcel.orders = {.tick_ended = std::exchange(tick_ended_, false),
+                   .tick_failed = tick_failed,
+                   .commit = commit ? std::optional(digested_) : std::nullopt,
+                   .last_whole_tick = whole_tick_,
+                   .seconds = std::chrono::duration<double>(Clock::now() - started_).count()};
+  writer_->send();
+}
+
+RunResult Recorder::close(Status status, const std::string& error) {
+  if (!writer_) throw std::logic_error("the recorder is not open");
+  try {
+    sim_.start();
+    if (digested_.tick != whole_tick_) note(sim_.digest());
+    sim_.finish();
+  } catch (...) {
+    return fail(current_cause());
+  }
+  return end(status, error);
+}
+
+RunResult Recorder::fail(const std::string& error, const DigestAt& digest_at) {
+  if (!writer_) throw std::logic_error("the recorder is not open");
+  const auto discard_tick = [&] {
+    for (Table& table : tables_) table.batch_.truncate(table.batch_.whole_rows);
+    ship(true);
+  };
+  discard_tick();
+  if (digested_.tick != whole_tick_) {
+    digested_ = {whole_tick_};
+    if (digest_at && whole_tick_ >= 0 && writer_->error() == nullptr) {
+      if (const std::optional<Digest> digest = digest_at(whole_tick_)) note(*digest);
+    }
+  }
+  try {
+    if (whole_tick_ >= 0) sim_.finish();
+  } catch (const RunError&) {
+    discard_tick();  // The first error is the one to report.
+  }
+  return end(Status::failed, error);
+}
+
+RunResult Recorder::end(Status status, std::string error) {
+  if (fingerprint_every_ > 0 && !digested_.digest.empty()) keep_digest();
+  keep_rows();
+  ship(false, true);
+  const schema::Checkpoint committed = writer_->close();
+  if (const std::string* cause = writer_->error()) {
+    status = Status::failed;
+    error = "cannot store the run: " + *cause;
+  }
+  RunResult result{store_->run(), status, std::move(error), committed};
+  try {
+    store_->end(std::string(name_of(status)), result.error);
+  } catch (...) {
+    if (status != Status::failed) result.error = "cannot store the run: " + current_cause();
+    result.status = Status::failed;
+  }
+  writer_.reset();
+  store_.reset();
+  return result;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,86 @@
+// Records one simulation: the watchers' tables, the model's metrics and the digests. Make it after
+// the model's set-up, attach watchers, open() it, run the simulation, and close() it.
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <lockstep/recorder/table.hpp>
+#include <lockstep/recorder/writer_thread.hpp>
+#include <lockstep/simulation.hpp>
+
+namespace lockstep {
+
+enum class Status : std::uint8_t { finished, failed, interrupted };
+
+constexpr auto enum_names(Status /*tag*/) {
+  return std::array{"finished", "failed", "interrupted"};
+}
+
+struct RunResult {
+  std::int64_t run = 0;
+  Status status = Status::finished;
+  std::string error;
+  schema::Checkpoint checkpoint;  ///< The last that is on disk.
+};
+
+class Recorder {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// Finds the digest at a tick that the simulation has gone past, if it can.
+  using DigestAt = std::function<std::optional<Digest>(Tick)>;
+
+  /// Keeps a digest every `fingerprint_every` ticks, or none for 0. Seconds count from `started`.
+  Recorder(Simulation& sim, Tick fingerprint_every, Clock::time_point started = Clock::now());
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+
+  /// A table that SQL sees under `name`, with `run` and `tick` before these columns.
+  Table& table(std::string name, const std::vector<TableColumn>& columns,
+               schema::Destination destination = schema::Destination::series);
+
+  /// Adds a row to `metrics`.
+  void metric(Tick tick, std::string_view name, std::int64_t value);
+  void metric(Tick tick, std::string_view name, double value);
+
+  /// The rows so far stay even if this tick fails. That is right for deliveries alone, which are
+  /// then stored as pending.
+  void keep_rows();
+
+  /// Adds the run to the file, and returns its id. Nothing is written before this.
+  std::int64_t open(const std::filesystem::path& file, const schema::RunInputs& inputs);
+
+  /// Finishes the simulation and the record. The result is `failed` if either cannot be done.
+  RunResult close(Status status = Status::finished, const std::string& error = {});
+
+  /// Ends the record at the last whole tick, after the simulation has thrown.
+  RunResult fail(const std::string& error, const DigestAt& digest_at = {});
+
+ private:
+  friend class Table;
+  struct Clerk;
+
+  void end_tick();
+  void note(const Digest& digest);
+  void keep_digest();
+  void ship(bool tick_failed = false, bool commit = false);
+  RunResult end(Status status, std::string error);
+
+  Simulation& sim_;
+  Tick fingerprint_every_;
+  Clock::time_point started_;
+  std::deque<Table> tables_;
+  Table& integer_metrics_;
+  Table& real_metrics_;
+  Table& fingerprints_;
+  Tick whole_tick_ = -1;
+  Tick kept_digest_tick_ = -1;
+  schema::Checkpoint digested_;
+  bool tick_ended_ = false;
+  std::unique_ptr<schema::RunWriter> store_;
+  std::unique_ptr<WriterThread> writer_;
+};
+
+}  // namespace lockstep

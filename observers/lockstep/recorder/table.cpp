@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include <lockstep/recorder/recorder.hpp>
+#include <lockstep/recorder/table.hpp>
+#include <lockstep/simulation.hpp>
+
+namespace lockstep {
+
+Table::Table(Recorder& recorder, schema::TableLayout layout)
+    : recorder_(recorder), layout_(std::move(layout)) {
+  schema::check(layout_);
+}
+
+void Table::end_rows(std::size_t count) { end_rows(count, recorder_.sim_.now()); }
+
+void Table::end_rows(std::size_t count, Tick tick) {
+  // Large enough to spread the cost of a hand-over, and small enough to stay in the cache.
+  constexpr std::size_t batch_bytes = std::size_t{512} * 1024;
+  const std::size_t rows = batch_.rows + count;
+  std::size_t bytes = 0;
+  for (const Column& column : batch_.columns) {
+    if (column.size() != rows) {
+      throw std::logic_error(fmt::format("the columns of {} differ in length", layout_.name));
+    }
+    bytes += (rows * sizeof(double)) + column.text.size();
+  }
+  if (batch_.ticks.empty() || batch_.ticks.back().tick != tick) batch_.ticks.push_back({tick, 0});
+  batch_.ticks.back().end = batch_.rows = rows;
+  if (bytes >= batch_bytes) recorder_.ship();
+}
+
+void Table::refuse_width(std::size_t values) const {
+  throw std::logic_error(fmt::format("{} has {} columns, and was given a row of {}", layout_.name,
+                                     layout_.columns.size(), values));
+}
+
+void Table::refuse_type(std::size_t index, ValueType type) const {
+  throw std::logic_error(fmt::format("the column '{}' of {} cannot take a value of type {}",
+                                     layout_.columns[index].name, layout_.name, name_of(type)));
+}
+
+}  // namespace lockstep

@@ -1,0 +1,56 @@
+// Stores parcels on a thread of its own. There are only a few, so a slow disk makes the simulation
+// wait for an empty one: no row is dropped, and memory does not grow.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <lockstep/recorder/parcel.hpp>
+#include <lockstep/schema/run_writer.hpp>
+#include <mutex>
+#include <thread>
+
+namespace lockstep {
+
+class WriterThread {
+ public:
+  /// Uses `store` until close() returns.
+  explicit WriterThread(schema::RunWriter& store);
+  WriterThread(const WriterThread&) = delete;
+  WriterThread& operator=(const WriterThread&) = delete;
+  ~WriterThread() { close(); }
+
+  /// Waits for an empty parcel, to be filled and then sent.
+  Parcel& next_parcel();
+  void send();
+
+  /// True once each half second. The writer keeps the time, so that a tick need not read a clock.
+  bool wants_commit() {
+    return commit_wanted_.load(std::memory_order_relaxed) && commit_wanted_.exchange(false);
+  }
+
+  /// Why storing failed, or null. Later parcels are then thrown away.
+  [[nodiscard]] const std::string* error() const { return failed_ ? &error_ : nullptr; }
+
+  /// Waits until every parcel is stored, and returns the last commit that succeeded.
+  const schema::Checkpoint& close();
+
+ private:
+  void work();
+  void store(const Parcel& parcel);
+
+  schema::RunWriter& store_;
+  std::array<Parcel, 4> parcels_;  // A ring.
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::size_t sent_ = 0;
+  std::size_t stored_ = 0;
+  bool closing_ = false;
+  std::atomic<bool> commit_wanted_ = true;
+  std::atomic<bool> failed_ = false;
+  std::string error_;
+  schema::Checkpoint committed_;
+  std::thread thread_;
+};
+
+}  // namespace lockstep

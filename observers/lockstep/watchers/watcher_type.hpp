@@ -1,0 +1,63 @@
+// A kind of watcher that experiments can ask for by name. The built-in ones use nothing that is
+// not here.
+#pragma once
+
+#include <iosfwd>
+#include <lockstep/kernel.hpp>
+#include <lockstep/recorder/recorder.hpp>
+#include <map>
+#include <typeindex>
+
+namespace lockstep {
+
+/// What a watcher type gets in order to attach a watcher to one run. It must outlive the run.
+class Watching {
+ public:
+  Watching(Simulation& sim, Recorder& recorder, std::ostream& console)
+      : recorder(recorder), console(console), sim_(sim) {}
+
+  Recorder& recorder;
+  std::ostream& console;
+  Schedule schedule;  ///< The `every`, `from` and `to` of the watcher being attached.
+
+  [[nodiscard]] const Simulation& sim() const { return sim_; }
+
+  /// Launches the watcher. Its `observe()`, if it has one, is called on the schedule.
+  template <WatcherAgent T>
+  T& watch(T watcher) {
+    return sim_.watch(std::move(watcher), schedule);
+  }
+
+  /// The role that a user means, who may leave out the group, the role or both if only one fits.
+  [[nodiscard]] Role role(const std::string& group, const std::string& name) const;
+
+  [[nodiscard]] Group group(const std::string& name) const;
+
+  /// One T for all watchers of this run.
+  template <class T>
+  T& shared() {
+    std::shared_ptr<void>& held = shared_[typeid(T)];
+    if (!held) held = std::make_shared<T>();
+    return *static_cast<T*>(held.get());
+  }
+
+ private:
+  Simulation& sim_;
+  std::map<std::type_index, std::shared_ptr<void>> shared_;
+};
+
+struct WatcherType {
+  std::string name;
+  std::string summary{};
+  Configurable<Watching> attach;
+};
+
+WatcherType samples_watcher();
+WatcherType stats_watcher();
+WatcherType messages_watcher();
+WatcherType population_watcher();
+WatcherType console_watcher();
+
+std::vector<WatcherType> builtin_watchers();
+
+}  // namespace lockstep

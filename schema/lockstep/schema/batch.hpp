@@ -1,0 +1,55 @@
+// Rows on their way into a table, as views of typed columns that someone else owns.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lockstep::schema {
+
+enum class SqlType : std::uint8_t { integer, real, text };
+
+struct ColumnLayout {
+  std::string name;
+  SqlType type;
+};
+
+/// Where a batch's rows go.
+enum class Destination : std::uint8_t {
+  series,             ///< A view of the layout's name, with `run` and `tick` before its columns.
+  builtin_series,     ///< One that the format defines.
+  agent_events,       ///< (agent, type, name, at): a birth or, the second time, a death.
+  membership_events,  ///< (agent, group_name, role, at): a role is taken or, if held, left.
+};
+
+struct TableLayout {
+  std::string name;
+  std::vector<ColumnLayout> columns;
+  Destination destination = Destination::series;
+};
+
+/// Refuses names that no file could hold, before any file is touched.
+void check(const TableLayout& layout);
+
+struct ColumnView {
+  const std::int64_t* integers;  ///< The values or, for text, where each one ends.
+  const double* reals;
+  const char* text;
+  std::span<const std::uint8_t> nulls;  ///< May be shorter than the column.
+};
+
+/// The rows before `end`, back to the mark before, belong to `tick`.
+struct TickMark {
+  std::int64_t tick;
+  std::size_t end;
+};
+
+struct Batch {
+  std::vector<ColumnView> columns;
+  std::span<const TickMark> ticks;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+}  // namespace lockstep::schema

@@ -1,0 +1,22 @@
+// Opens a file of runs, creating it or checking its format.
+#pragma once
+
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include <filesystem>
+#include <lockstep/schema/records.hpp>
+#include <string>
+#include <string_view>
+
+namespace lockstep::schema {
+
+/// Creates the file if need be. Any number of processes may do so at once.
+SQLite::Database open_for_writing(const std::filesystem::path& file);
+
+/// Creates nothing, and the connection cannot write.
+SQLite::Database open_for_reading(const std::filesystem::path& file);
+
+/// A name as an SQL identifier.
+std::string identifier(std::string_view name);
+
+}  // namespace lockstep::schema

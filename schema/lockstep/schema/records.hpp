@@ -1,0 +1,50 @@
+// What is stored about a run, as plain data.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace lockstep::schema {
+
+/// The request cannot be met, and the file is as it was. Any other exception is a storage failure.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// One SQL value.
+using Value = std::variant<std::monostate, std::int64_t, double, std::string>;
+using NamedValues = std::vector<std::pair<std::string, Value>>;
+
+struct Provenance {
+  std::string lockstep_version{};
+  std::string git_commit{};
+  bool git_dirty = false;
+  std::string build_id{};
+  std::string compiler{};
+  std::string compiler_flags{};
+  std::string host{};
+  std::string command_line{};
+};
+
+/// What is known of a run before it starts.
+struct RunInputs {
+  std::string model;
+  std::string label{};
+  std::int64_t seed = 0;
+  std::string experiment = "{}";
+  NamedValues params{};
+  Provenance provenance{};
+};
+
+/// A whole tick and its digest.
+struct Checkpoint {
+  std::int64_t tick = -1;  ///< -1 before tick 0 is whole.
+  std::string digest{};    ///< Empty if unknown.
+  std::string parts{};
+};
+
+}  // namespace lockstep::schema

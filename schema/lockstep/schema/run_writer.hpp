@@ -1,0 +1,45 @@
+// Writes one run into a file. Rows count only once they are committed with their checkpoint, so
+// the file holds whole ticks whenever the process ends.
+#pragma once
+
+#include <filesystem>
+#include <lockstep/schema/batch.hpp>
+#include <lockstep/schema/records.hpp>
+#include <memory>
+#include <span>
+
+namespace lockstep::schema {
+
+class RunWriter {
+ public:
+  /// Adds the run as running, and makes its tables. If one is refused, nothing is added.
+  RunWriter(const std::filesystem::path& file, const RunInputs& inputs,
+            std::span<const TableLayout* const> tables);
+  RunWriter(const RunWriter&) = delete;
+  RunWriter& operator=(const RunWriter&) = delete;
+  ~RunWriter();
+
+  [[nodiscard]] std::int64_t run() const;
+
+  /// The layout must outlive the writer. A new one gets its table or columns first.
+  void append(const TableLayout& table, const Batch& batch);
+
+  /// Rows appended from now on belong to a tick that is not yet whole.
+  void open_tick();
+  /// Keeps or discards the rows of the open tick, if there is one.
+  void close_tick(bool keep);
+
+  void commit(const Checkpoint& checkpoint, double seconds);
+
+  /// Makes the messages that were delivered or dropped in this tick pending again.
+  void undeliver(std::int64_t tick);
+
+  /// Discards what is not committed, and stores the final status. It is on disk on return.
+  void end(const std::string& status, const std::string& error);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lockstep::schema

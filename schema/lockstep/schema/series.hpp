@@ -1,0 +1,26 @@
+// Creates a series (see series.sql), and widens it for runs that record more columns.
+#pragma once
+
+#include <SQLiteCpp/Database.h>
+
+#include <lockstep/schema/batch.hpp>
+#include <string>
+#include <vector>
+
+namespace lockstep::schema {
+
+/// The identifiers of the two tables behind a series.
+std::string rows_of(const std::string& series);
+std::string ticks_of(const std::string& series);
+
+struct StoredColumn {
+  std::string name;
+  std::string type;
+};
+
+std::vector<StoredColumn> stored_columns(SQLite::Database& db, const std::string& table);
+
+/// Makes the series able to take the layout's rows. Refuses a column that has another type.
+void prepare_series(SQLite::Database& db, const TableLayout& layout);
+
+}  // namespace lockstep::schema

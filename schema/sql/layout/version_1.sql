@@ -1,0 +1,87 @@
+-- Format version 1. Names that start with an underscore are storage; query the others.
+
+CREATE TABLE runs (
+  id                INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused
+  uuid              TEXT NOT NULL UNIQUE,               -- the same in every copy of the run
+  model             TEXT NOT NULL,
+  label             TEXT,
+  seed              INTEGER NOT NULL,
+  status            TEXT NOT NULL
+                    CHECK (status IN ('running', 'finished', 'failed', 'interrupted', 'crashed')),
+  ticks             INTEGER,        -- the last tick that is whole on disk; NULL if not even tick 0 is
+  fingerprint       TEXT,           -- the digest at that tick
+  fingerprint_parts TEXT,           -- its parts, as a JSON object
+  error             TEXT,
+  started_at        TEXT NOT NULL,  -- UTC, ISO 8601
+  ended_at          TEXT,
+  seconds           REAL,           -- from the model's set-up to the last commit
+  lockstep_version  TEXT NOT NULL,
+  git_commit        TEXT,           -- of the model's source; NULL outside a repository
+  git_dirty         INTEGER,
+  build_id          TEXT,
+  compiler          TEXT NOT NULL,
+  compiler_flags    TEXT NOT NULL,
+  host              TEXT NOT NULL,
+  command_line      TEXT NOT NULL,
+  experiment        TEXT NOT NULL   -- an experiment file with every default filled in
+);
+
+CREATE INDEX _running ON runs (id) WHERE status = 'running';
+
+CREATE TABLE params (
+  run   INTEGER NOT NULL,
+  name  TEXT NOT NULL,
+  value,  -- with its own type; a boolean is 0 or 1, and a list or object is JSON text
+  PRIMARY KEY (run, name)
+) WITHOUT ROWID;
+
+CREATE TABLE agents (
+  run   INTEGER NOT NULL,
+  agent INTEGER NOT NULL,
+  type  TEXT NOT NULL,
+  name  TEXT,
+  born  INTEGER NOT NULL,
+  died  INTEGER,
+  PRIMARY KEY (run, agent)
+) WITHOUT ROWID;
+
+CREATE TABLE _memberships (
+  run        INTEGER NOT NULL,
+  agent      INTEGER NOT NULL,
+  group_name TEXT NOT NULL,
+  role       TEXT NOT NULL,
+  spell      INTEGER NOT NULL,  -- 0 while the role is held; then 1 for the first time, and so on
+  joined     INTEGER NOT NULL,
+  left_at    INTEGER,
+  PRIMARY KEY (run, agent, group_name, role, spell)
+) WITHOUT ROWID;
+
+CREATE VIEW memberships AS SELECT run, agent, group_name, role, joined, left_at FROM _memberships;
+
+-- The rows of the three built-in series. series.sql gives each its ticks and its view.
+
+CREATE TABLE _rows_metrics (
+  _row  INTEGER PRIMARY KEY,
+  name  TEXT,
+  value  -- an integer or a real
+);
+
+CREATE TABLE _rows_messages (  -- the tick of a row is when its fate was settled
+  _row      INTEGER PRIMARY KEY,
+  id        INTEGER,
+  sent      INTEGER,
+  delivered INTEGER,  -- NULL unless the fate is 'delivered'
+  sender    INTEGER,
+  receiver  INTEGER,
+  kind      TEXT,
+  subject   TEXT,
+  reply_to  INTEGER,
+  fate      TEXT,     -- 'delivered', 'dropped' or 'pending'
+  payload   TEXT      -- JSON
+);
+
+CREATE TABLE _rows_fingerprints (
+  _row   INTEGER PRIMARY KEY,
+  digest TEXT,
+  parts  TEXT  -- a JSON object
+);

@@ -1,0 +1,1 @@
+SELECT name, type FROM pragma_table_info(?, 'main')

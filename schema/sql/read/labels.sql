@@ -1,0 +1,1 @@
+SELECT DISTINCT label FROM runs WHERE label IS NOT NULL

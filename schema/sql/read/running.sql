@@ -1,0 +1,1 @@
+SELECT id FROM main.runs WHERE status = 'running'

@@ -1,0 +1,1 @@
+UPDATE runs SET status = 'crashed' WHERE id = ? AND status = 'running'

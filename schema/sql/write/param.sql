@@ -1,0 +1,1 @@
+INSERT INTO params (run, name, value) VALUES (?, ?, ?)

@@ -1,0 +1,1 @@
+INSERT INTO {ticks} (run, tick, first_row, last_row) VALUES (?, ?, ?, ?)
