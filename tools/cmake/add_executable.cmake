@@ -1,0 +1,22 @@
+# lockstep_add_executable(NAME SOURCE...) builds a program that has all of Lockstep's commands, and
+# records in each run the git commit of the folder that calls this.
+function(lockstep_add_executable name)
+  set(build_info "${CMAKE_CURRENT_BINARY_DIR}/${name}_build_info.cpp")
+  set(facts "${CMAKE_CURRENT_BINARY_DIR}/${name}_build_info.cmake")
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  file(GENERATE OUTPUT "${facts}" CONTENT "
+set(source_dir [==[${CMAKE_CURRENT_SOURCE_DIR}]==])
+set(output [==[${build_info}]==])
+set(compiler [==[${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}]==])
+set(flags [==[${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} $<JOIN:$<TARGET_PROPERTY:${name},COMPILE_OPTIONS>, >]==])
+include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/build_info.cmake]==])
+")
+  # A target, so that git is asked at every build.
+  add_custom_target(${name}_build_info
+    COMMAND "${CMAKE_COMMAND}" -P "${facts}" BYPRODUCTS "${build_info}" VERBATIM)
+
+  add_executable(${name} ${ARGN} "${build_info}")
+  add_dependencies(${name} ${name}_build_info)
+  target_link_libraries(${name} PRIVATE lockstep::tools)
+  target_link_options(${name} PRIVATE LINKER:--build-id)
+endfunction()

@@ -1,0 +1,42 @@
+// A run in a file, found by the name that a user gives it.
+#pragma once
+
+#include <lockstep/schema/archive.hpp>
+#include <optional>
+#include <string>
+
+namespace lockstep {
+
+class StoredRun {
+ public:
+  /// `name` is an id, "last" or a label, optionally after a file and a colon.
+  StoredRun(const std::string& name, const std::string& default_file);
+
+  [[nodiscard]] const schema::Archive& archive() const { return archive_; }
+  [[nodiscard]] const std::string& file() const { return location_.file; }
+  [[nodiscard]] std::int64_t id() const { return id_; }
+
+  /// Its row of `runs`.
+  [[nodiscard]] const schema::NamedValues& columns() const { return columns_; }
+
+  /// A column of that row; empty if NULL.
+  [[nodiscard]] std::string text(const std::string& column) const;
+  [[nodiscard]] std::optional<std::int64_t> integer(const std::string& column) const;
+
+ private:
+  struct Location {
+    std::string file;
+    std::string run;
+  };
+
+  static Location locate(const std::string& name, const std::string& default_file);
+  [[nodiscard]] std::int64_t find() const;
+  [[nodiscard]] const schema::Value& value(const std::string& column) const;
+
+  Location location_;
+  schema::Archive archive_{location_.file};
+  std::int64_t id_ = find();
+  schema::NamedValues columns_ = archive_.run(id_);
+};
+
+}  // namespace lockstep

@@ -1,0 +1,52 @@
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <ctime>
+#include <lockstep/cli/interruption.hpp>
+
+namespace lockstep {
+namespace {
+
+constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+
+// A signal handler can reach nothing but globals.
+std::atomic<Simulation*> target;
+std::atomic<int> received;
+std::atomic<std::time_t> received_at;
+
+void on_signal(int number) {
+  if (received == 0) {
+    received_at = std::time(nullptr);
+    received = number;
+  } else if (number != SIGPIPE && std::time(nullptr) > received_at + 1) {
+    // The user insists. A repeat that comes at once is not that: `timeout` signals twice.
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  }
+  if (Simulation* sim = target) sim->pause();
+}
+
+void handle_with(void (*handler)(int)) {
+  for (const int number : signals) {
+    // Under nohup, a hang-up stays ignored.
+    if (std::signal(number, handler) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
+  }
+}
+
+}  // namespace
+
+Interruption::Interruption(Simulation& sim) {
+  target = &sim;
+  received = 0;
+  handle_with(on_signal);
+}
+
+Interruption::~Interruption() {
+  target = nullptr;
+  // After a signal the handler stays, so that a repeat does not cut off the result.
+  if (received == 0) handle_with(SIG_DFL);
+}
+
+int Interruption::signal() { return received; }
+
+}  // namespace lockstep

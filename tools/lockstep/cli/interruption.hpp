@@ -1,0 +1,20 @@
+// While one of these exists, a signal that would end the process pauses the simulation instead, so
+// that the run can be closed at a whole tick.
+#pragma once
+
+#include <lockstep/simulation.hpp>
+
+namespace lockstep {
+
+class Interruption {
+ public:
+  explicit Interruption(Simulation& sim);
+  Interruption(const Interruption&) = delete;
+  Interruption& operator=(const Interruption&) = delete;
+  ~Interruption();
+
+  /// The signal that came, or 0.
+  [[nodiscard]] static int signal();
+};
+
+}  // namespace lockstep

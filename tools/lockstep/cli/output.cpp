@@ -1,0 +1,202 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <iostream>
+#include <lockstep/cli/output.hpp>
+#include <lockstep/fields/json_text.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace lockstep {
+namespace {
+
+using Line = std::vector<std::string>;
+
+// Writes a cell or a Value: numbers exactly, and the rest as the format needs.
+void append_cell(const auto& cell, std::string& out, std::string_view null,
+                 std::string_view infinity, auto append_text) {
+  if (const auto* integer = std::get_if<std::int64_t>(&cell)) {
+    append_json_number(*integer, out);
+  } else if (const auto* real = std::get_if<double>(&cell)) {
+    if (std::isinf(*real)) {
+      out.append(*real < 0 ? "-" : "").append(infinity);
+    } else {
+      append_json_number(*real, out);
+    }
+  } else if (const auto* text = std::get_if<3>(&cell)) {
+    append_text(*text, out);
+  } else {
+    out += null;
+  }
+}
+
+void append_printable(std::string_view text, std::string& out) {
+  for (const char c : text) {
+    if (static_cast<unsigned char>(c) >= ' ' && c != '\x7f') {
+      out += c;
+    } else {
+      out += c == '\n' ? "\\n" : c == '\t' ? "\\t" : fmt::format("\\x{:02x}", c);
+    }
+  }
+}
+
+void append_csv_text(std::string_view text, std::string& out, bool raw) {
+  // Text that already has apostrophes before such a start gets one too, so the rule can be undone.
+  const std::size_t start = text.find_first_not_of('\'');
+  const bool formula = !raw && start != std::string_view::npos &&
+                       std::string_view("=+-@\t\r").find(text[start]) != std::string_view::npos;
+  const bool quoted = text.empty() || text.find_first_of(",\"\r\n") != std::string_view::npos;
+  if (quoted) out += '"';
+  if (formula) out += '\'';
+  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
+  if (quoted) out += '"';
+}
+
+// Writes in blocks, and stops the query once nothing more can be written.
+void emit(std::string& out, std::size_t at_least = 65536) {
+  if (out.size() < at_least) return;
+  if (!(std::cout << out)) throw std::runtime_error("cannot write the output");
+  out.clear();
+}
+
+void print_csv(schema::Rows& rows, bool raw) {
+  const auto append_text = [raw](std::string_view text, std::string& out) {
+    append_csv_text(text, out, raw);
+  };
+  std::string out;
+  const Line columns = rows.columns();
+  const auto append_line = [&](auto cell_at) {
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      // Readers skip a blank line, so a lone NULL is quoted.
+      append_cell(cell_at(i), out, columns.size() == 1 ? "\"\"" : "", "Inf", append_text);
+      out += i + 1 < columns.size() ? ',' : '\n';
+    }
+  };
+  append_line([&](std::size_t i) { return schema::Rows::Cell(columns[i]); });
+  while (rows.next()) {
+    append_line([&](std::size_t i) { return rows.cell(i); });
+    emit(out);
+  }
+  emit(out, 0);
+}
+
+void print_json_rows(schema::Rows& rows) {
+  // Readers keep only one of two equal keys, so a repeated column is numbered.
+  Line keys;
+  std::set<std::string> taken;
+  for (const std::string& column : rows.columns()) {
+    std::string name = column;
+    for (int n = 2; !taken.insert(name).second; ++n) name = fmt::format("{}:{}", column, n);
+    std::string& key = keys.emplace_back(keys.empty() ? "{" : ",");
+    append_json_string(name, key);
+    key += ':';
+  }
+  std::string out = "[";
+  for (const char* separator = ""; rows.next(); separator = ",\n") {
+    out += separator;
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      out += keys[i];
+      append_cell(rows.cell(i), out, "null", "1e999", append_json_string);
+    }
+    out += '}';
+    emit(out);
+  }
+  emit(out += "]\n", 0);
+}
+
+std::size_t width_of(const std::string& text) {
+  // fmt knows how wide characters are, and pads by that.
+  const std::size_t room = 2 * text.size();
+  return room - (fmt::formatted_size("{:{}}", text, room) - text.size());
+}
+
+struct Alignment {
+  std::vector<std::size_t> widths{};
+  std::vector<bool> right{};
+
+  void fit(const Line& line) {
+    widths.resize(std::max(widths.size(), line.size()));
+    right.resize(widths.size());
+    for (std::size_t i = 0; i < line.size(); ++i)
+      widths[i] = std::max(widths[i], width_of(line[i]));
+  }
+
+  void append(const Line& line, std::string& out) const {
+    const std::size_t start = out.size();
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      fmt::format_to(std::back_inserter(out), fmt::runtime(right[i] ? "{:>{}}  " : "{:<{}}  "),
+                     line[i], widths[i]);
+    }
+    while (out.size() > start && out.back() == ' ') out.pop_back();
+    out += '\n';
+  }
+};
+
+// The first rows decide the widths, so that a result of any length takes the same memory.
+void print_table(schema::Rows& rows) {
+  Line header;
+  for (const std::string& column : rows.columns()) append_printable(column, header.emplace_back());
+  Alignment alignment;
+  alignment.fit(header);
+  const auto read_line = [&](bool decides) {
+    Line line(header.size());
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const schema::Rows::Cell cell = rows.cell(i);
+      append_cell(cell, line[i], "", "Inf", append_printable);
+      if (decides && cell.index() != 0)
+        alignment.right[i] = !std::holds_alternative<std::string_view>(cell);
+    }
+    if (decides) alignment.fit(line);
+    return line;
+  };
+
+  std::vector<Line> first;
+  bool more = rows.next();
+  for (; more && first.size() < 1000; more = rows.next()) first.push_back(read_line(true));
+  if (header.empty()) return;
+  Line rule;
+  for (const std::size_t width : alignment.widths) rule.emplace_back(width, '-');
+  std::string out;
+  alignment.append(header, out);
+  alignment.append(rule, out);
+  for (const Line& line : first) alignment.append(line, out);
+  for (; more; more = rows.next()) {
+    alignment.append(read_line(false), out);
+    emit(out);
+  }
+  emit(out, 0);
+}
+
+}  // namespace
+
+void print_rows(schema::Rows rows, Format format, bool raw) {
+  if (format == Format::table) print_table(rows);
+  if (format == Format::csv) print_csv(rows, raw);
+  if (format == Format::json) print_json_rows(rows);
+}
+
+void print_aligned(const std::vector<Line>& lines, std::string_view indent) {
+  Alignment alignment;
+  for (const Line& line : lines) alignment.fit(line);
+  std::string out;
+  for (const Line& line : lines) alignment.append(line, out += indent);
+  emit(out, 0);
+}
+
+void print_json(const Json& value) { std::cout << to_text(value) << '\n'; }
+
+std::string to_text(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string to_text(const schema::Value& value) {
+  std::string text;
+  append_cell(value, text, "", "Inf", append_printable);
+  return text;
+}
+
+void append_json_value(const schema::Value& value, std::string& out) {
+  append_cell(value, out, "null", "1e999", append_json_string);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,33 @@
+// Prints values and rows for people, for spreadsheets and for programs.
+#pragma once
+
+#include <array>
+#include <lockstep/model/input.hpp>
+#include <lockstep/schema/rows.hpp>
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+enum class Format : std::uint8_t { table, csv, json };
+
+constexpr auto enum_names(Format /*tag*/) { return std::array{"table", "csv", "json"}; }
+
+/// Streams rows to standard output. Unless `raw`, CSV text that a spreadsheet would take for a
+/// formula gets an apostrophe before it.
+void print_rows(schema::Rows rows, Format format, bool raw = false);
+
+/// Prints lines of cells, each column as wide as its widest.
+void print_aligned(const std::vector<std::vector<std::string>>& lines,
+                   std::string_view indent = "");
+
+void print_json(const Json& value);
+
+/// On one line: control characters are spelled out.
+std::string to_text(const schema::Value& value);
+std::string to_text(const Json& value);
+
+/// Unlike a Json, this text can hold infinities.
+void append_json_value(const schema::Value& value, std::string& out);
+
+}  // namespace lockstep

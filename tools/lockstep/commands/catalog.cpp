@@ -1,0 +1,156 @@
+// `models` and `watchers`: what this program offers.
+#include <fmt/format.h>
+
+#include <iostream>
+#include <lockstep/cli/output.hpp>
+#include <lockstep/commands/commands.hpp>
+#include <lockstep/experiment/experiment.hpp>
+#include <nlohmann/json.hpp>
+
+namespace lockstep {
+namespace {
+
+using Lines = std::vector<std::vector<std::string>>;
+
+Json describe(const std::vector<ParamInfo>& params) {
+  Json all = Json::array();
+  for (const ParamInfo& param : params) {
+    Json& entry = all.emplace_back(Json{{"name", param.name}, {"type", param.type}});
+    entry["required"] = param.initial.empty();
+    for (const auto& [key, text] :
+         {std::pair{"default", param.initial}, {"min", param.min}, {"max", param.max}}) {
+      if (!text.empty()) entry[key] = Json::parse(text);
+    }
+    if (!param.choices.empty()) entry["choices"] = param.choices;
+    entry["meaning"] = param.meaning;
+  }
+  return all;
+}
+
+// Roles and types are not declared apart from the set-up, so it is run with the defaults.
+void describe_set_up(const Model& model, Json& description) {
+  Simulation sim;
+  sim.log().console = false;
+  try {
+    const Json defaults = Json::object();
+    model.set_up.configure({defaults, ""}).apply(sim);
+  } catch (...) {
+    description["set_up_error"] = current_cause();
+  }
+  Json& roles = description["roles"] = Json::array();
+  for (const Role role : sim.organisation().named_roles()) {
+    roles.push_back({{"group", role.group().name()}, {"role", role.name()}});
+  }
+  Json& fields = description["fields"] = Json::array();
+  for (const AgentType* type : sim.population().types()) {
+    for (const FieldInfo& field : type->fields) {
+      fields.push_back(
+          {{"agent", type->name}, {"name", field.name}, {"type", name_of(field.type)}});
+    }
+  }
+}
+
+Json describe(const Model& model) {
+  Json description{{"name", model.name},
+                   {"summary", model.summary},
+                   {"ticks", model.ticks == never ? Json() : Json(model.ticks)},
+                   {"params", describe(model.set_up.params())},
+                   {"watchers", model.watchers}};
+  describe_set_up(model, description);
+  return description;
+}
+
+Json describe(const WatcherType& type) {
+  return {
+      {"name", type.name}, {"summary", type.summary}, {"params", describe(watcher_params(type))}};
+}
+
+std::string range_of(const Json& param) {
+  if (param.contains("choices")) {
+    return fmt::format("{}", fmt::join(param["choices"].get<std::vector<std::string>>(), ", "));
+  }
+  if (!param.contains("min")) return "";
+  if (!param.contains("max")) return "from " + param["min"].dump();
+  return fmt::format("{} to {}", param["min"].dump(), param["max"].dump());
+}
+
+void print_section(std::string_view title, const Lines& lines) {
+  if (lines.size() < 2) return;
+  std::cout << '\n' << title << ":\n";
+  print_aligned(lines, "  ");
+}
+
+void print(const Json& entry) {
+  std::cout << fmt::format("{}: {}\n", entry.value("name", ""), entry.value("summary", ""));
+  Lines params{{"NAME", "TYPE", "DEFAULT", "RANGE", "MEANING"}};
+  for (const Json& param : entry["params"]) {
+    const Json initial = param.value("default", Json());
+    const bool blank = initial.is_null() || initial == "";
+    params.push_back({param["name"], param["type"],
+                      param["required"] ? "required"
+                      : blank           ? ""
+                                        : fmt::format("{:.40}", initial.dump()),
+                      range_of(param), param["meaning"]});
+  }
+  print_section("Parameters", params);
+  if (!entry.contains("roles")) return;
+
+  Lines roles{{"GROUP", "ROLE"}};
+  for (const Json& role : entry["roles"])
+    roles.push_back({role["group"].get<std::string>(), role["role"].get<std::string>()});
+  print_section("Roles", roles);
+  Lines fields{{"AGENT", "FIELD", "TYPE"}};
+  for (const Json& field : entry["fields"])
+    fields.push_back({field["agent"], field["name"], field["type"]});
+  print_section("Fields", fields);
+  if (entry.contains("set_up_error")) {
+    std::cout << "\nRoles and fields may be missing: " << entry.value("set_up_error", "") << '\n';
+  }
+  std::cout << "\nDefault ticks: "
+            << (entry["ticks"].is_null() ? "no limit" : entry["ticks"].dump())
+            << "\nDefault watchers:\n";
+  for (const Json& watcher : entry["watchers"])
+    std::cout << "  " << watcher.get<std::string>() << '\n';
+}
+
+int list(const Arguments& arguments, const auto& entries, const char* what) {
+  if (!arguments.operands().empty()) {
+    const Json entry = describe(find_named(entries, arguments.operands()[0], what));
+    arguments.has("json") ? print_json(entry) : print(entry);
+  } else if (arguments.has("json")) {
+    Json all = Json::array();
+    for (const auto& entry : entries) all.push_back(describe(entry));
+    print_json(all);
+  } else {
+    Lines lines;
+    for (const auto& entry : entries) lines.push_back({entry.name, entry.summary});
+    print_aligned(lines);
+  }
+  return exit_ok;
+}
+
+}  // namespace
+
+Command models_command() {
+  return {.name = "models",
+          .operands = {"[MODEL]"},
+          .summary = "List the models, or one's parameters, roles, fields and default watchers",
+          .options = {json_option},
+          .examples = {"ants"},
+          .execute = [](const Arguments& arguments, const Catalog& catalog) {
+            return list(arguments, catalog.models, "model");
+          }};
+}
+
+Command watchers_command() {
+  return {.name = "watchers",
+          .operands = {"[TYPE]"},
+          .summary = "List the types of watcher, or one's parameters",
+          .options = {json_option},
+          .examples = {"samples"},
+          .execute = [](const Arguments& arguments, const Catalog& catalog) {
+            return list(arguments, catalog.watchers, "watcher");
+          }};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,48 @@
+// Carries out one experiment, from the model's set-up to the last commit.
+#pragma once
+
+#include <iosfwd>
+#include <lockstep/experiment/experiment.hpp>
+
+namespace lockstep {
+
+/// The surroundings of a run. None of them changes its results.
+struct RunSettings {
+  std::filesystem::path db;
+  schema::Provenance provenance{};
+  std::ostream* console = nullptr;
+  std::function<void(Simulation&)> before_set_up{};
+  std::function<void(Simulation&)> after_set_up{};
+};
+
+class Execution {
+ public:
+  /// Sets the model up and attaches the watchers. It writes nothing, and throws an InputError if
+  /// the experiment must be refused. The experiment must have a seed.
+  Execution(Experiment experiment, RunSettings settings);
+
+  [[nodiscard]] Simulation& sim() { return sim_; }
+  [[nodiscard]] const Experiment& experiment() const { return experiment_; }
+
+  /// Records the run. `drive` steps the simulation, and says how the run ended.
+  RunResult record(const std::function<Status(Simulation&)>& drive);
+
+  [[nodiscard]] double seconds() const { return seconds_; }
+  [[nodiscard]] double step_seconds() const { return step_seconds_; }
+
+ private:
+  [[nodiscard]] schema::RunInputs inputs() const;
+  [[nodiscard]] std::optional<Digest> digest_by_rerun(Tick tick) const;
+
+  Experiment experiment_;
+  RunSettings settings_;
+  Recorder::Clock::time_point started_ = Recorder::Clock::now();
+  Simulation sim_;
+  std::string set_up_error_;
+  std::unique_ptr<Recorder> recorder_;
+  std::unique_ptr<Watching> watching_;
+  double seconds_ = 0;
+  double step_seconds_ = 0;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,39 @@
+// An experiment: all that decides a run and its record, checked and with defaults filled in.
+#pragma once
+
+#include <filesystem>
+#include <lockstep/program.hpp>
+
+namespace lockstep {
+
+struct WatcherPlan {
+  const WatcherType* type;
+  Schedule schedule;
+  Configurable<Watching>::Configured configured;
+};
+
+struct Experiment {
+  const Model* model = nullptr;
+  std::string label;
+  std::optional<std::int64_t> seed;
+  Tick ticks = never;
+  std::optional<Tick> fingerprint_every;  ///< Empty if it depends on the population.
+  Configurable<Simulation>::Configured set_up;
+  std::vector<WatcherPlan> watchers;
+};
+
+/// Reads a JSON file of at most 64 MiB.
+Json read_json_file(const std::filesystem::path& file);
+
+const Model& model_of(const Json& document, const Catalog& catalog);
+
+/// Checks the contents of an experiment file. The catalog must outlive the result.
+Experiment resolve(const Json& document, const Catalog& catalog);
+
+/// An experiment file that says everything, and so means the same if defaults change.
+Json to_document(const Experiment& experiment);
+
+/// The type's own parameters, then `every`, `from` and `to`.
+std::vector<ParamInfo> watcher_params(const WatcherType& type);
+
+}  // namespace lockstep

@@ -1,0 +1,14 @@
+// Which program made a run, where and how.
+#pragma once
+
+#include <lockstep/schema/records.hpp>
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+const char* lockstep_version();
+
+schema::Provenance provenance(const std::vector<std::string>& command_line);
+
+}  // namespace lockstep

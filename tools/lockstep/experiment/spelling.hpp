@@ -1,0 +1,21 @@
+// Turns the short spellings of the command line into the JSON that an experiment file would hold,
+// so that both are checked by the same code.
+#pragma once
+
+#include <lockstep/model/params.hpp>
+#include <lockstep/program.hpp>
+#include <string_view>
+
+namespace lockstep {
+
+/// A value of the type that ParamInfo names. What does not parse stays text, to be refused later.
+Json value_from_text(std::string_view text, std::string_view type);
+
+/// Settings such as "ants=1000", as an object.
+Json params_from_text(const std::vector<std::string>& settings,
+                      const std::vector<ParamInfo>& params);
+
+/// "samples:role=ant,fields=x,y,every=10", or a JSON object.
+Json watcher_from_text(std::string_view spec, const Catalog& catalog);
+
+}  // namespace lockstep

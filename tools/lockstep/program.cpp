@@ -1,0 +1,88 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <iostream>
+#include <lockstep/commands/commands.hpp>
+#include <lockstep/experiment/provenance.hpp>
+#include <lockstep/program.hpp>
+#include <set>
+
+namespace lockstep {
+namespace {
+
+std::vector<Command> all_commands() {
+  return {models_command(), watchers_command(), run_command(),    runs_command(),
+          show_command(),   query_command(),    compare_command()};
+}
+
+std::string overview(const std::string& program) {
+  std::string text = fmt::format(
+      "Runs multi-agent experiments into SQLite, and queries and compares them.\n\n"
+      "Usage: {} COMMAND [OPTIONS]\n\nCommands:\n",
+      program);
+  for (const Command& command : all_commands()) {
+    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+  }
+  return text +
+         fmt::format(
+             "\n`{} COMMAND --help` describes a command, and `--version` gives the version.\n\n"
+             "Exit codes: 0 success or same; 1 different; 2 bad usage or input;\n"
+             "3 the run or the storage failed; 128 + signal when interrupted.\n",
+             program);
+}
+
+void require_distinct(const auto& entries, std::string_view what) {
+  std::set<std::string> names;
+  for (const auto& entry : entries) {
+    if (!names.insert(entry.name).second) {
+      throw std::logic_error(fmt::format("two {} are called '{}'", what, entry.name));
+    }
+  }
+}
+
+int dispatch(const std::string& program, const std::vector<std::string>& words, Catalog catalog) {
+  std::ranges::move(builtin_watchers(), std::back_inserter(catalog.watchers));
+  require_distinct(catalog.models, "models");
+  require_distinct(catalog.watchers, "watcher types");
+
+  if (words.size() < 2) {
+    std::cerr << overview(program);
+    return exit_refused;
+  }
+  const bool wants_help = words[1] == "help" || words[1] == "--help" || words[1] == "-h";
+  if (words[1] == "--version" || (wants_help && words.size() == 2)) {
+    std::cout << (wants_help ? overview(program)
+                             : fmt::format("lockstep {}\n", lockstep_version()));
+    return exit_ok;
+  }
+  const std::vector<Command> commands = all_commands();
+  const Command& command = find_named(commands, words[wants_help ? 2 : 1], "command");
+  const Arguments arguments(command, program, words, wants_help);
+  if (!arguments.has("help")) return command.execute(arguments, catalog);
+  std::cout << help(command, program);
+  return exit_ok;
+}
+
+}  // namespace
+
+int main(int argc, const char* const* argv, Catalog catalog) {
+  const std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename() : "lockstep";
+  const auto complain = [&](int code) {
+    std::cerr << program << ": " << current_cause() << '\n';
+    return code;
+  };
+  try {
+    const int code = dispatch(program, {argv, argv + argc}, std::move(catalog));
+    if (!std::cout.flush() && code < exit_failed)
+      throw std::runtime_error("cannot write the output");
+    return code;
+  } catch (const InputError&) {
+    return complain(exit_refused);
+  } catch (const schema::Refusal&) {
+    return complain(exit_refused);
+  } catch (...) {
+    return complain(exit_failed);
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,14 @@
+// The models that the `lockstep` program ships.
+#pragma once
+
+#include <lockstep/model/model.hpp>
+#include <vector>
+
+namespace lockstep::models {
+
+Model ants();
+Model gossip();
+
+inline std::vector<Model> all() { return {ants(), gossip()}; }
+
+}  // namespace lockstep::models
