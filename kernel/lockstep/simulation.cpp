@@ -17,7 +17,7 @@ struct Outside {
 Simulation::Simulation(std::uint64_t seed, InstructionSet widest)
     : seed_(seed), instruction_set_(std::min(widest, widest_instruction_set())), population_(seed) {
   launch(Outside{});
-  seats_.push_back({&scheduler_, outside, population_.find(outside)});
+  seats_.push_back({&scheduler_, outside, outside_slot});
 }
 
 Simulation::~Simulation() = default;

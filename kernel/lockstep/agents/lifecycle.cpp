@@ -79,7 +79,7 @@ Self Simulation::self_of(Address agent, Slot slot) {
   return {*this, agent, slot, chunk.random(slot), chunk.life(slot)};
 }
 
-Self Simulation::from_outside() { return self_of(outside, seats_.front().slot); }
+Self Simulation::from_outside() { return self_of(outside, outside_slot); }
 Random& Simulation::random() { return from_outside().random; }
 
 }  // namespace lockstep

@@ -13,6 +13,7 @@
 
 namespace lockstep {
 
+inline constexpr Slot outside_slot = 0;
 inline constexpr Slot no_slot = std::numeric_limits<Slot>::max();
 
 enum class Life : std::uint8_t { vacant, alive, ending, dead };

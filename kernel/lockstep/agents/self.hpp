@@ -82,16 +82,16 @@ class Self {
   template <Payload P>
   std::optional<Message<P>> receive() {
     ChannelOf<P>& channel = sim.post_.channel_of<P>();
-    const Channel::Place place = channel.first(slot_);
-    if (place == 0) return std::nullopt;
-    return channel.take(slot_, place);
+    if (channel.size(slot_) == 0) return std::nullopt;
+    return channel.take(slot_, channel.first(slot_));
   }
 
   /// Takes the oldest message of this type for which `wanted(envelope, payload)` holds.
   template <Payload P>
   std::optional<Message<P>> receive(std::predicate<const Envelope&, const P&> auto wanted) {
     ChannelOf<P>& channel = sim.post_.channel_of<P>();
-    for (Channel::Place before = 0, place = channel.first(slot_); place != 0;
+    if (channel.size(slot_) == 0) return std::nullopt;
+    for (Place before = 0, place = channel.first(slot_); place != 0;
          before = std::exchange(place, channel.next(place))) {
       if (wanted(channel.envelope(place), channel.payload(place))) {
         return channel.take(slot_, place, before);
@@ -141,10 +141,8 @@ class Self {
   template <Payload P>
   std::tuple<Tick, Address, MessageId> arrival() {
     const Channel& channel = sim.post_.channel_of<P>();
-    const Channel::Place place = channel.first(slot_);
-    if (place == 0) return {never, outside, 0};
-    const Envelope& oldest = channel.envelope(place);
-    return {oldest.due, oldest.sender, oldest.id};
+    if (channel.size(slot_) == 0) return {never, outside, 0};
+    return channel.envelope(channel.first(slot_)).order();
   }
 
   Slot slot_;

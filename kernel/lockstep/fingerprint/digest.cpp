@@ -35,7 +35,7 @@ Digest Digester::digest(const Population& population, const Post& post, const Jo
   add_part("event", ':', "metrics", journal.metrics);
   add_part("event", ':', "roles", journal.roles);
   post.for_each_channel(
-      [&](const Channel& channel) { add_part("message", ':', channel.type, channel.sent); });
+      [&](const Channel& channel) { add_part("message", ':', channel.type, channel.sent()); });
   std::ranges::sort(digest.parts, {}, &Digest::Part::name);
 
   whole_.clear();

@@ -1,4 +1,7 @@
 #include <xxhash.h>
+#ifdef __x86_64__
+#include <xxh_x86dispatch.h>  // The same hashes, with the widest vectors that the CPU has.
+#endif
 
 #include <algorithm>
 #include <bit>

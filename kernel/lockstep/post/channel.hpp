@@ -1,82 +1,105 @@
 // The messages of one payload type, from their sending until they are read. A mailbox is one queue
 // in each channel, so reading by type never scans past other mail.
+//
+// Sending only writes the message. Messages that lie side by side and are due together form a
+// stretch, and are hashed, scheduled and delivered a stretch at a time.
 #pragma once
 
+#include <cstring>
 #include <lockstep/agents/population.hpp>
 #include <lockstep/core/type_name.hpp>
 #include <lockstep/fields/hashing.hpp>
 #include <lockstep/fields/json_text.hpp>
 #include <lockstep/post/message.hpp>
-#include <optional>
+#include <lockstep/post/places.hpp>
+#include <map>
 #include <vector>
 
 namespace lockstep {
 
 class Channel {
  public:
-  /// Where a message is stored. 0 is nowhere.
-  using Place = std::uint32_t;
+  /// The messages that are due at one tick.
+  struct Round {
+    std::vector<Stretch> stretches;  ///< In order of id.
+    Address last_sender;
+    bool by_sender = true;  ///< Often so, since agents mostly run in order of id.
+  };
 
   explicit Channel(std::string_view type) : type(type) {}
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
   virtual ~Channel() = default;
 
+  const std::string_view type;
+
   [[nodiscard]] virtual MessageView view(Place place) const = 0;
-
-  void enqueue(Slot owner, Place place) {
-    if (owner >= queues_.size()) [[unlikely]]
-      queues_.resize(owner + Chunk::size);
-    Queue& queue = queues_[owner];
-    // An empty queue's last is 0, whose link is scratch space: no branch to mispredict.
-    next_[queue.last] = place;
-    next_[place] = 0;
-    queue.first = queue.last == 0 ? place : queue.first;
-    queue.last = place;
-  }
-
-  [[nodiscard]] Place first(Slot owner) const {
-    return owner < queues_.size() ? queues_[owner].first : 0;
-  }
-
-  [[nodiscard]] Place next(Place place) const { return next_[place]; }
   [[nodiscard]] const Envelope& envelope(Place place) const { return envelopes_[place]; }
 
-  /// Takes out of the owner's queue the message that follows `before`, or the first if that is 0.
+  // In flight.
+
+  /// Hashes and schedules what has been sent since the last call. The next four need it done.
+  void seal();
+  [[nodiscard]] const Hasher& sent() const { return sent_; }
+  [[nodiscard]] const std::map<Tick, Round>& rounds() const { return rounds_; }
+
+  /// Moves the earliest round to its recipients' mailboxes, by sender and then by id.
+  void deliver(const Population& population);
+
+  /// Forgets the messages in flight that were sent after this one.
+  void recall_after(MessageId last_kept);
+
+  // In mailboxes.
+
+  [[nodiscard]] std::uint32_t size(Slot owner) const {
+    return owner < queues_.size() ? queues_[owner].size : 0;
+  }
+
+  /// Of a queue that is not empty.
+  [[nodiscard]] Place first(Slot owner) const { return queues_[owner].first; }
+  [[nodiscard]] Place next(Place place) const { return next_[place]; }
+
+  /// Takes a message out of the owner's queue. It follows `before`, or is first if that is 0.
   void dequeue(Slot owner, Place place, Place before = 0) {
     Queue& queue = queues_[owner];
     (before == 0 ? queue.first : next_[before]) = next_[place];
-    queue.last = queue.last == place ? before : queue.last;
-    release(place);
+    if (before != 0 && queue.last == place) queue.last = before;
+    --queue.size;
+    places_.release(place);
   }
-
-  void release(Place place) { vacant_.push_back(place); }
-
-  const std::string_view type;
-  Hasher sent;
 
  protected:
   Place claim(const Envelope& envelope) {
-    if (vacant_.empty()) [[unlikely]]
-      grow();
-    const Place place = vacant_.back();
-    vacant_.pop_back();
-    envelopes_[place] = envelope;
-    return place;
+    if (envelope.due != open_due_ || open_.end == room_end_) [[unlikely]]
+      open(envelope.due);
+    envelopes_[open_.end] = envelope;
+    return open_.end++;
   }
 
  private:
-  struct Queue {
+  struct alignas(16) Queue {
     Place first = 0;
-    Place last = 0;
+    Place last = 0;  // Means nothing while the queue is empty.
+    std::uint32_t size = 0;
   };
 
-  void grow();
+  virtual void resize_payloads(std::size_t count) = 0;
+  virtual void hash(Stretch stretch, Hasher& hasher) const = 0;
 
-  std::vector<Envelope> envelopes_{1};
-  std::vector<Place> next_{0};
-  std::vector<Place> vacant_;
+  void open(Tick due);
+  void sort(Round& round) const;
+  void enqueue(Slot owner, Place place);
+
+  Stretch open_;        // Sent, but not yet sealed.
+  Place room_end_ = 0;  // The open stretch can grow up to here.
+  Tick open_due_ = 0;
+  std::vector<Envelope> envelopes_;
+  std::vector<Place> next_;
   std::vector<Queue> queues_;  // By slot.
+  Places places_;
+  std::map<Tick, Round> rounds_;
+  std::map<Tick, Round>::node_type spare_round_;
+  Hasher sent_;
 };
 
 template <Payload P>
@@ -85,23 +108,16 @@ class ChannelOf final : public Channel {
   ChannelOf() : Channel(name_of<P>()) {}
 
   Place store(const Envelope& envelope, P&& payload) {
-    sent.add(envelope.id, envelope.sender.id, envelope.receiver.id, envelope.sent, envelope.due,
-             envelope.reply_to);
-    hash_value(payload, sent);
     const Place place = claim(envelope);
-    if (place > payloads_.size()) [[unlikely]] {
-      payloads_.push_back(std::move(payload));
-    } else {
-      payloads_[place - 1] = std::move(payload);
-    }
+    payloads_[place] = std::move(payload);
     return place;
   }
 
-  [[nodiscard]] const P& payload(Place place) const { return payloads_[place - 1]; }
+  [[nodiscard]] const P& payload(Place place) const { return payloads_[place]; }
 
   Message<P> take(Slot owner, Place place, Place before = 0) {
     dequeue(owner, place, before);
-    return {envelope(place), std::move(payloads_[place - 1])};
+    return {envelope(place), std::move(payloads_[place])};
   }
 
   [[nodiscard]] MessageView view(Place place) const override {
@@ -112,6 +128,17 @@ class ChannelOf final : public Channel {
   }
 
  private:
+  void resize_payloads(std::size_t count) override { payloads_.resize(count); }
+
+  void hash(Stretch stretch, Hasher& hasher) const override {
+    static_assert(std::has_unique_object_representations_v<Envelope>, "padding must not be hashed");
+    for (Place place = stretch.first; place < stretch.end; ++place) {
+      std::memcpy(hasher.extend(sizeof(Envelope) / sizeof(std::uint64_t)), &envelope(place),
+                  sizeof(Envelope));
+      hash_value(payload(place), hasher);
+    }
+  }
+
   std::vector<P> payloads_;
 };
 

@@ -8,6 +8,7 @@
 #include <lockstep/fields/fields.hpp>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 namespace lockstep {
 
@@ -21,11 +22,15 @@ struct Envelope {
   Tick sent = 0;
   Tick due = 0;
   MessageId reply_to = 0;  ///< 0 unless this is a reply.
+
+  /// Messages arrive in ascending order of this.
+  [[nodiscard]] std::tuple<Tick, Address, MessageId> order() const { return {due, sender, id}; }
 };
 
 /// A struct that declares its `fields`, as an agent does, or one that is empty.
 template <class T>
-concept Payload = std::is_class_v<T> && std::movable<T> && (HasFields<T> || std::is_empty_v<T>);
+concept Payload = std::is_class_v<T> && std::movable<T> && std::default_initializable<T> &&
+                  (HasFields<T> || std::is_empty_v<T>);
 
 template <Payload P>
 struct Message : Envelope {

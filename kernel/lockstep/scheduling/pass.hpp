@@ -26,6 +26,7 @@ template <class T, class Action>
 template <class T>
 std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, auto& action) {
   return compiled_for(sim.instruction_set(), [&]() __attribute__((always_inline)) {
+    Simulation& owner = sim;  // A local stays in a register; a capture is loaded for each agent.
     const Population& population = sim.population();
     const std::size_t type_index = population.chunk(runs.front().slot).type_index;
     std::size_t done = 0;
@@ -40,7 +41,7 @@ std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, auto& ac
       try {
         for (; i < run.count; ++i) {
           if (chunk.has_dead && lives[i] == Life::dead) continue;
-          Self self(sim, run.address(i), run.slot + static_cast<Slot>(i), streams[i], lives[i]);
+          Self self(owner, run.address(i), run.slot + static_cast<Slot>(i), streams[i], lives[i]);
           act(action, agents[i], self);
         }
       } catch (...) {

@@ -32,7 +32,7 @@ const schema::Checkpoint& WriterThread::close() {
 
 void WriterThread::work() {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds commit_period(500);
+  constexpr std::chrono::milliseconds commit_period(250);
   auto next_commit = Clock::now() + commit_period;
   std::unique_lock lock(mutex_);
   while (!closing_ || stored_ < sent_) {

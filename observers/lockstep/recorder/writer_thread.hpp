@@ -24,7 +24,7 @@ class WriterThread {
   Parcel& next_parcel();
   void send();
 
-  /// True once each half second. The writer keeps the time, so that a tick need not read a clock.
+  /// True four times a second. The writer keeps the time, so that a tick need not read a clock.
   bool wants_commit() {
     return commit_wanted_.load(std::memory_order_relaxed) && commit_wanted_.exchange(false);
   }

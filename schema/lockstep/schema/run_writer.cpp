@@ -9,6 +9,7 @@
 #include <lockstep/schema/run_writer.hpp>
 #include <lockstep/schema/series.hpp>
 #include <lockstep/schema/sql.hpp>
+#include <lockstep/schema/wal_keeper.hpp>
 #include <map>
 #include <optional>
 
@@ -112,6 +113,7 @@ void insert_params(SQLite::Database& db, std::int64_t run, const NamedValues& pa
 
 struct RunWriter::State {
   SQLite::Database db;
+  WalKeeper wal_keeper{db};
   std::int64_t run = 0;
   std::optional<RunLock> lock{};
   std::map<const TableLayout*, Sink> sinks{};
@@ -171,6 +173,7 @@ void RunWriter::commit(const Checkpoint& checkpoint, double seconds) {
   update.bind(":seconds", seconds);
   update.exec();
   state_->db.exec("COMMIT");
+  state_->wal_keeper.after_commit();
 }
 
 void RunWriter::undeliver(std::int64_t tick) {
@@ -191,8 +194,6 @@ void RunWriter::end(const std::string& status, const std::string& error) {
   update.bind(":status", status);
   update.bind(":error", error);
   update.exec();
-  // Closing would do this too, but under a lock that turns readers away.
-  db.tryExec("PRAGMA wal_checkpoint(PASSIVE)");
 }
 
 }  // namespace lockstep::schema
