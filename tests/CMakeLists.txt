@@ -1,0 +1,40 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(SQLite3 REQUIRED)
+include(GoogleTest)
+
+# A program as a user would write it, with models and a watcher that the bundled ones do not cover.
+lockstep_add_executable(lab tools/lab/lab.cpp)
+
+add_library(test_support STATIC support/process.cpp support/scratch.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC SQLite::SQLite3 fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(test_support PUBLIC
+  LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>" LAB_PROGRAM="$<TARGET_FILE:lab>"
+  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
+file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp schema/*.cpp observers/*.cpp tools/*.cpp)
+add_executable(lockstep_tests ${sources})
+add_dependencies(lockstep_tests lockstep lab)
+target_link_libraries(lockstep_tests PRIVATE
+  test_support lockstep_models lockstep::observers GTest::gmock_main rapidcheck)
+# The tests' own code gains little from full optimisation, and takes twice as long to compile.
+target_compile_options(lockstep_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+gtest_discover_tests(lockstep_tests DISCOVERY_MODE PRE_TEST
+  PROPERTIES TIMEOUT 120 ENVIRONMENT "RC_PARAMS=seed=1")
+
+# Each misuse must fail to compile, with a message that says what to do.
+function(add_misuse_test name message)
+  add_test(NAME Misuse.${name} COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -D${name}
+    "-I${PROJECT_SOURCE_DIR}/kernel" "${CMAKE_CURRENT_SOURCE_DIR}/kernel/misuse/misuse.cpp")
+  set_tests_properties(Misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
+endfunction()
+if(NOT LOCKSTEP_SANITIZE)
+  add_library(proper_use OBJECT kernel/misuse/misuse.cpp)
+  target_link_libraries(proper_use PRIVATE lockstep::kernel)
+  add_misuse_test(UNREFERENCEABLE "only a type that declares `fields`")
+  add_misuse_test(POINTER_FIELD "a field is a number")
+  add_misuse_test(MUTATING_GETTER "const getter")
+  add_misuse_test(ACTING_WATCHER "a watcher's nothing")
+  add_subdirectory(benchmark)
+endif()

@@ -1,0 +1,37 @@
+// Compiles as it is. Each macro turns on one mistake, which must then stop the compiler.
+#include <lockstep/kernel.hpp>
+
+namespace {
+
+struct Walker {
+  int steps = 0;
+  int* pointer = nullptr;
+
+  void walk() { ++steps; }
+  int take() { return steps++; }
+
+#if defined(POINTER_FIELD)
+  static constexpr auto fields = lockstep::fields(lockstep::field("p", &Walker::pointer));
+#elif defined(MUTATING_GETTER)
+  static constexpr auto fields = lockstep::fields(lockstep::field("take", &Walker::take));
+#elif !defined(UNREFERENCEABLE)
+  static constexpr auto fields = lockstep::fields(lockstep::field("steps", &Walker::steps));
+#endif
+};
+
+struct Onlooker : lockstep::Watcher {
+  int looks = 0;
+
+#ifdef ACTING_WATCHER
+  void observe(lockstep::Self& self) { self.sim.halt(); }
+#else
+  void observe() { ++looks; }
+#endif
+};
+
+[[maybe_unused]] void set_up(lockstep::Simulation& sim) {
+  sim.activate<&Walker::walk>(sim.role("group", "walker"));
+  sim.watch(Onlooker{});
+}
+
+}  // namespace

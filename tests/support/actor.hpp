@@ -1,0 +1,48 @@
+// An agent that does whatever a test tells it to.
+#pragma once
+
+#include <functional>
+#include <lockstep/kernel.hpp>
+#include <ostream>
+
+namespace support {
+
+struct Actor {
+  std::function<void(lockstep::Self&)> script{};
+  static constexpr auto fields = lockstep::fields();
+
+  void act(lockstep::Self& self) const {
+    if (script) script(self);
+  }
+};
+
+/// A simulation in which a test can act as any agent, with the clock advancing only on request.
+class Stage {
+ public:
+  explicit Stage(std::uint64_t seed = 1) : sim(seed) {
+    sim.activate([](lockstep::Simulation&) {});
+  }
+
+  lockstep::Simulation sim;
+
+  lockstep::Self as(lockstep::Address agent) {
+    const lockstep::Slot slot = sim.population().find(agent);
+    lockstep::Chunk& chunk = sim.population().chunk(slot);
+    return {sim, agent, slot, chunk.random(slot), chunk.life(slot)};
+  }
+
+  lockstep::Self launch(lockstep::IsRole auto... roles) {
+    return as(sim.launch(Actor{}, roles...));
+  }
+};
+
+}  // namespace support
+
+namespace lockstep {
+
+inline std::ostream& operator<<(std::ostream& out, Address address) { return out << address.id; }
+inline std::ostream& operator<<(std::ostream& out, Outcome outcome) {
+  return out << name_of(outcome);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,48 @@
+// A fixture that types commands in an empty folder.
+#pragma once
+
+#include <support/expect.hpp>
+#include <support/process.hpp>
+
+namespace support {
+
+using Words = std::vector<std::string>;
+
+struct CliTest : testing::Test {
+  Scratch scratch;
+
+  [[nodiscard]] Exit call(const char* program, Words words, const std::string& input = "") const {
+    words.insert(words.begin(), program);
+    return Process(std::move(words), scratch.folder(), input).wait();
+  }
+
+  [[nodiscard]] Exit lockstep(Words words) const {
+    return call(LOCKSTEP_PROGRAM, std::move(words));
+  }
+  [[nodiscard]] Exit lab(Words words) const { return call(LAB_PROGRAM, std::move(words)); }
+
+  /// Runs an experiment that must succeed, with the program that has its model.
+  Json run(Words words) const {  // NOLINT(modernize-use-nodiscard): often only the file matters.
+    const char* program = words[0] == "zoo" ? LAB_PROGRAM : LOCKSTEP_PROGRAM;
+    words.insert(words.begin(), {"run", "--json"});
+    const Exit exit = call(program, std::move(words));
+    EXPECT_EQ(exit.code, 0) << exit.err;
+    return exit.json();
+  }
+
+  [[nodiscard]] Json sql(const std::string& statement) const {
+    return Sql(scratch / "runs.db")(statement);
+  }
+  [[nodiscard]] Json value(const std::string& statement) const {
+    return sql(statement).at(0).at(0);
+  }
+
+  void expect_refusal(const Exit& exit, const std::string& message) const {
+    EXPECT_EQ(exit.code, 2) << message;
+    EXPECT_THAT(exit.err, HasSubstr(message));
+    EXPECT_EQ(exit.out, "") << message;
+    EXPECT_THAT(scratch.files(), testing::Not(testing::Contains("runs.db"))) << message;
+  }
+};
+
+}  // namespace support

@@ -1,0 +1,52 @@
+// A simulation that is recorded into a real file, as a program that embeds the library would do it.
+#pragma once
+
+#include <lockstep/observers.hpp>
+#include <sstream>
+#include <support/actor.hpp>
+#include <support/expect.hpp>
+#include <support/scratch.hpp>
+
+namespace support {
+
+struct Recording : Stage {
+  explicit Recording(std::string file) : file(std::move(file)) {}
+
+  std::string file;
+  std::ostringstream console;
+  lockstep::Recorder recorder{sim, 1};
+  lockstep::Watching watching{sim, recorder, console};
+
+  void watch(const std::string& type, const char* params = "{}", lockstep::Schedule schedule = {}) {
+    watching.schedule = schedule;
+    const auto types = lockstep::builtin_watchers();
+    const lockstep::Json values = lockstep::parse_json(params);
+    lockstep::find_named(types, type, "watcher").attach.configure({values, ""}).apply(watching);
+  }
+
+  lockstep::RunResult record(lockstep::Tick ticks) {
+    recorder.open(file, {.model = "test"});
+    try {
+      sim.run(ticks);
+    } catch (const lockstep::RunError& error) {
+      return recorder.fail(error.what());
+    }
+    return recorder.close();
+  }
+
+  /// Does something once, during this tick.
+  void at(lockstep::Tick tick, std::function<void()> work) {
+    sim.activate([work = std::move(work)](lockstep::Simulation&) { work(); },
+                 {.from = tick, .to = tick});
+  }
+
+  [[nodiscard]] Json sql(const std::string& statement) const { return Sql(file)(statement); }
+};
+
+struct RecordingTest : testing::Test, Scratch, Recording {
+  RecordingTest() : Recording(*this / "runs.db") {}
+
+  lockstep::Role role = sim.role("g", "r");
+};
+
+}  // namespace support
