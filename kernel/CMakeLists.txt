@@ -7,7 +7,7 @@ add_library(lockstep::kernel ALIAS lockstep_kernel)
 target_include_directories(lockstep_kernel PUBLIC .)
 target_compile_features(lockstep_kernel PUBLIC cxx_std_20)
 # Public, because models are compiled into the kernel's loops, and a fused a*b+c has other bits.
-target_compile_options(lockstep_kernel PUBLIC -ffp-contract=off)
+target_compile_options(lockstep_kernel PUBLIC -ffp-contract=off ${optimise_by_default})
 target_link_libraries(lockstep_kernel
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::sleef PkgConfig::xxhash)

@@ -6,16 +6,24 @@ include(GoogleTest)
 # A program as a user would write it, with models and a watcher that the bundled ones do not cover.
 lockstep_add_executable(lab tools/lab/lab.cpp)
 
+# The manual's first model, cut out of its page.
+set(page "${PROJECT_SOURCE_DIR}/docs/writing-a-model.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
+file(READ "${page}" manual)
+string(REGEX MATCH "```cpp\n([^`]*)```" matched "${manual}")
+file(CONFIGURE OUTPUT epidemic.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
+lockstep_add_executable(epidemic "${CMAKE_CURRENT_BINARY_DIR}/epidemic.cpp")
+
 add_library(test_support STATIC support/process.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC SQLite::SQLite3 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC
   LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>" LAB_PROGRAM="$<TARGET_FILE:lab>"
-  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+  EPIDEMIC_PROGRAM="$<TARGET_FILE:epidemic>" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp schema/*.cpp observers/*.cpp tools/*.cpp)
 add_executable(lockstep_tests ${sources})
-add_dependencies(lockstep_tests lockstep lab)
+add_dependencies(lockstep_tests lockstep lab epidemic)
 target_link_libraries(lockstep_tests PRIVATE
   test_support lockstep_models lockstep::observers GTest::gmock_main rapidcheck)
 # The tests' own code gains little from full optimisation, and takes twice as long to compile.

@@ -62,8 +62,8 @@ TEST_F(Samples, EveryKindOfFieldGetsATypedColumn) {
 TEST_F(Samples, ExtremeNumbersAndAwkwardNamesSurvive) {
   using Limits = std::numeric_limits<std::int64_t>;
   const std::vector<Extreme> values{{(1LL << 53) + 1, 0.1 + 0.2},
-                                    {Limits::max(), INFINITY},
-                                    {Limits::min(), -INFINITY},
+                                    {Limits::max(), HUGE_VAL},
+                                    {Limits::min(), -HUGE_VAL},
                                     {0, 5e-324},
                                     {1, NAN}};
   for (const Extreme& value : values) sim.launch(value, role);

@@ -55,7 +55,7 @@ TEST_F(Models, NeitherTheInstructionSetNorAnEarlierRunChangesTheBits) {
   using enum lockstep::InstructionSet;
   const lockstep::Json defaults = lockstep::Json::object();
   for (const lockstep::Model& model : {lockstep::models::ants(), lockstep::models::gossip()}) {
-    const Json alone = run({model.name, "--seed", "7"})["fingerprint"];
+    const std::string alone = run({model.name, "--seed", "7"})["fingerprint"];
     for (const auto widest : {baseline, avx2, avx512}) {
       lockstep::Simulation sim(7, widest);
       model.set_up.configure({defaults, ""}).apply(sim);

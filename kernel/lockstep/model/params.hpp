@@ -197,7 +197,8 @@ void write_value(const T& value, std::string& out) {
     out += '}';
   } else {
     if constexpr (std::floating_point<T>) {
-      if (!(value - value == 0)) throw std::invalid_argument("a parameter must be finite");
+      if (!(value >= std::numeric_limits<T>::lowest() && value <= std::numeric_limits<T>::max()))
+        throw std::invalid_argument("a parameter must be finite");
     }
     append_json(value, out);
   }

@@ -24,6 +24,14 @@ inline InstructionSet widest_instruction_set() {
 
 namespace detail {
 
+// With SSE2 alone, g++ makes vectors of random numbers that are slower than scalars.
+#ifndef __clang__
+[[gnu::optimize("no-tree-vectorize")]]
+#endif
+auto with_scalars(auto& code) {
+  return code();
+}
+
 [[gnu::target("avx2")]] auto with_avx2(auto& code) { return code(); }
 [[gnu::target("avx512f,avx512dq,avx512vl,avx512bw")]] auto with_avx512(auto& code) {
   return code();
@@ -35,7 +43,7 @@ namespace detail {
 auto compiled_for(InstructionSet set, auto code) {
   if (set == InstructionSet::avx512) return detail::with_avx512(code);
   if (set == InstructionSet::avx2) return detail::with_avx2(code);
-  return code();
+  return detail::with_scalars(code);
 }
 
 #else
