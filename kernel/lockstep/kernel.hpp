@@ -7,4 +7,5 @@
 #include <lockstep/numbers/maths.hpp>
 #include <lockstep/scheduling/pass.hpp>
 #include <lockstep/simulation.hpp>
+#include <lockstep/tasks/workshop.hpp>
 #include <lockstep/watching/watcher.hpp>

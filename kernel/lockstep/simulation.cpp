@@ -80,9 +80,10 @@ void Simulation::start() {
 
 bool Simulation::step(Tick limit) {
   start();
-  if (stage_ >= Stage::failed || halted_ || now() >= limit) return false;
+  if (stage_ >= Stage::failed || halted_) return false;
   const Tick due = next_due();
-  if (due == never) return false;
+  if (due == never) check_for_deadlock();
+  if (due == never || now() >= limit) return false;
   const Tick target = due == now() ? now() + 1 : std::min(due, limit);
   if (!pacer_.admit(target - now())) return false;
   advance([&] {

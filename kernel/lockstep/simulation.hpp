@@ -10,11 +10,14 @@
 #include <lockstep/scheduling/instruction_set.hpp>
 #include <lockstep/scheduling/pacer.hpp>
 #include <lockstep/scheduling/scheduler.hpp>
+#include <lockstep/tasks/skill.hpp>
 #include <lockstep/watching/journal.hpp>
 #include <new>
 #include <variant>
 
 namespace lockstep {
+
+class Workshop;
 
 /// A number that the model itself reports.
 struct Metric {
@@ -100,6 +103,22 @@ class Simulation {
   template <WatcherAgent T>
   T& watch(T watcher, Schedule schedule = {});
 
+  // Task agents. Their cycle takes its place among the activators when the first skill is named or
+  // the first of them is launched.
+
+  template <SkillValue Arguments = Nothing, SkillValue Result = Nothing>
+  Skill<Arguments, Result> skill(std::string_view name) {
+    return Skill<Arguments, Result>(name_skill(name, codec_of<Arguments>, codec_of<Result>));
+  }
+
+  /// A request from the outside world, to be delivered in cycle `at`, which has not yet begun.
+  template <class A, class R>
+  Receipt request(Tick at, Address to, Skill<A, R> skill, std::type_identity_t<A> arguments = {}) {
+    return request(at, to, Request{{&skill.record(), std::move(arguments)}});
+  }
+
+  Receipt request(Tick at, Address to, Request request);
+
   // What the model says of itself.
 
   /// Runs after set-up and after each tick, before the watchers. It does not keep the run alive.
@@ -127,6 +146,7 @@ class Simulation {
 
   /// Runs one tick, or jumps to the next that has something due, but not past `limit`.
   /// Returns false if it did neither, because the run is over, at its limit or paused.
+  /// Throws a Deadlock if it is over while tasks are pending.
   bool step(Tick limit = never);
 
   /// Steps as far as it can, and returns the clock.
@@ -149,6 +169,12 @@ class Simulation {
   /// Whether the model has halted or has nothing more to do.
   [[nodiscard]] bool halted() const { return halted_ || next_due() == never; }
 
+  /// Whether the model has called halt(), so that not even a request would make it go on.
+  [[nodiscard]] bool stopped() const { return halted_; }
+
+  /// Null unless the model has skills or task agents.
+  [[nodiscard]] const Workshop* tasks() const { return workshop_; }
+
   /// Those reported on the way to the present tick from the one before.
   [[nodiscard]] std::span<const Metric> metrics() const { return settled_metrics_; }
 
@@ -170,6 +196,7 @@ class Simulation {
  private:
   friend class Self;
   friend class Watcher;
+  friend class Workshop;
 
   enum class Stage : std::uint8_t { set_up, between_ticks, in_tick, failed, finished };
 
@@ -187,9 +214,15 @@ class Simulation {
   void prepare_launch(std::int64_t count, const AgentType& type);
   Newborn settle(std::size_t type_index, std::string_view name);
   void enlist(Watcher& watcher, Address address);
+  void enlist(TaskAgent& agent, Newborn newborn);
   void come_alive(Newborn agent, std::initializer_list<Role> roles);
   void call_hook(void (*hook)(void*, Self&), Address agent, Slot slot);
   Self self_of(Address agent, Slot slot);
+
+  Workshop& workshop();
+  const SkillRecord& name_skill(std::string_view name, const ValueCodec& arguments,
+                                const ValueCodec& result);
+  void check_for_deadlock() const;
 
   void add_metric(Metric metric);
   [[nodiscard]] Tick next_due() const;
@@ -206,6 +239,7 @@ class Simulation {
   Organisation organisation_{*this, population_, journal_};
   Post post_{population_, journal_};
   Scheduler scheduler_;
+  Workshop* workshop_ = nullptr;
   std::vector<Seat> seats_;  // Every scheduler, in order of id.
   std::vector<Newborn> watchers_;
   std::vector<std::function<void(Simulation&)>> after_tick_;
@@ -228,8 +262,10 @@ Address Simulation::launch(std::string_view name, T agent, IsRole auto... roles)
     static_assert(!WatcherAgent<T>, "a scheduler acts, so it cannot be a watcher");
     seats_.push_back({&placed, newborn.address, newborn.slot});
   }
+  if constexpr (std::derived_from<T, TaskAgent>) enlist(placed, newborn);
   if constexpr (WatcherAgent<T>) {
     enlist(placed, newborn.address);
+    if constexpr (std::derived_from<T, TaskListener>) journal_.task_listeners.push_back(&placed);
     if constexpr (std::derived_from<T, PopulationListener>) {
       journal_.population_listeners.push_back(&placed);
     }

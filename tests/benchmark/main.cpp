@@ -54,7 +54,8 @@ void print(const Workload& workload, const std::map<std::string, double>& values
 
 int main(int argc, char** argv) {
   std::vector<Workload> all = yardsticks();
-  std::ranges::move(workloads(), std::back_inserter(all));
+  for (auto* more : {engine_workloads, task_workloads})
+    std::ranges::move(more(), std::back_inserter(all));
   for (const Workload& workload : all) {
     benchmark::RegisterBenchmark(workload.name.c_str(),
                                  [&workload](benchmark::State& state) {

@@ -18,7 +18,8 @@ struct Workload {
 };
 
 std::vector<Workload> yardsticks();
-std::vector<Workload> workloads();
+std::vector<Workload> engine_workloads();
+std::vector<Workload> task_workloads();
 
 double seconds_for(auto work) {
   const auto start = std::chrono::steady_clock::now();

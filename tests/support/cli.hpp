@@ -11,6 +11,10 @@ using Words = std::vector<std::string>;
 struct CliTest : testing::Test {
   Scratch scratch;
 
+  static std::string scenario(const std::string& name) {
+    return SOURCE_FOLDER "/tools/models/scenarios/" + name + ".json";
+  }
+
   [[nodiscard]] Exit call(const char* program, Words words, const std::string& input = "") const {
     words.insert(words.begin(), program);
     return Process(std::move(words), scratch.folder(), input).wait();

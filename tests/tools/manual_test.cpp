@@ -43,4 +43,14 @@ TEST_F(Manual, TheQueriesGiveRows) {
   expect_rows_from_each_query("database.md");
 }
 
+TEST_F(Manual, TheTaskQueriesGiveUtilisationDelayAndTheTree) {
+  run({scenario("workshop")});
+  const std::vector<std::string> queries = blocks("task-agents.md", "sql");
+  EXPECT_EQ(sql(queries.at(0)), R"([["planner", 0.95], ["saw-1", 0.53], ["saw-2", 0.32]])"_json);
+  EXPECT_EQ(sql(queries.at(1)), R"([["build", 3.5, 7], ["cut", 0, 0], ["glue", 0, 0]])"_json);
+  EXPECT_EQ(
+      sql(queries.at(2)),
+      R"([[0, 1, "build", 0, 9], [1, 3, "cut", 1, 4], [1, 4, "cut", 1, 4], [1, 7, "glue", 6, 8]])"_json);
+}
+
 }  // namespace

@@ -8,7 +8,9 @@ namespace lockstep::models {
 
 Model ants();
 Model gossip();
+Model tasks();
+Model factorial();
 
-inline std::vector<Model> all() { return {ants(), gossip()}; }
+inline std::vector<Model> all() { return {ants(), gossip(), tasks(), factorial()}; }
 
 }  // namespace lockstep::models

@@ -8,12 +8,14 @@
 #include <lockstep/fingerprint/hasher.hpp>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace lockstep {
 
 class Scheduler;
 class Self;
 class Simulation;
+class TaskAgent;
 class Watcher;
 
 /// Where an agent is stored. A slot is reused after a death, and never shows in results.
@@ -39,7 +41,7 @@ struct FieldInfo {
   ValueType type;
   void (*read)(const void* agents, AgentRun run, Column& out);
   void (*read_as_reals)(const void* agents, AgentRun run, Column& out);  ///< Null unless numeric.
-  void (*hash)(const void* agents, AgentRun run, Hasher& out);
+  void (*hash)(const void* agents, AgentRun run, Hasher& out);  ///< Null if events imply it.
 };
 
 struct MethodInfo {
@@ -55,7 +57,7 @@ struct AgentType {
   std::size_t alignment = 0;
   bool referenceable = false;
   bool watcher = false;
-  std::span<const FieldInfo> fields{};
+  std::vector<FieldInfo> fields{};
   std::span<const MethodInfo> methods{};
   void (*activate)(void* agent, Self& self) = nullptr;
   void (*end)(void* agent, Self& self) = nullptr;

@@ -5,6 +5,7 @@
 #include <lockstep/core/type_name.hpp>
 #include <lockstep/fields/hashing.hpp>
 #include <lockstep/scheduling/pass.hpp>
+#include <lockstep/tasks/task_agent.hpp>
 #include <utility>
 
 namespace lockstep {
@@ -28,9 +29,11 @@ consteval auto methods(Method<Pointers>... all) {
 
 namespace detail {
 
-template <class T, std::size_t Index>
+inline constexpr auto task_agent_fields = lockstep::fields(field("state", &TaskAgent::state));
+
+template <class T, const auto& Fields, std::size_t Index>
 struct FieldOf {
-  static constexpr auto declared = std::get<Index>(T::fields);
+  static constexpr auto declared = std::get<Index>(Fields);
   using Value = std::remove_cvref_t<decltype(declared.of(std::declval<const T&>()))>;
 
   static void visit(const void* agents, AgentRun run, auto use) {
@@ -80,8 +83,13 @@ struct FieldOf {
 };
 
 template <class T, std::size_t... Indices>
-std::span<const FieldInfo> describe_fields(std::index_sequence<Indices...> /*indices*/) {
-  static const std::array<FieldInfo, sizeof...(Indices)> all{FieldOf<T, Indices>::info()...};
+std::vector<FieldInfo> describe_fields(std::index_sequence<Indices...> /*indices*/) {
+  std::vector<FieldInfo> all{FieldOf<T, T::fields, Indices>::info()...};
+  if constexpr (std::derived_from<T, TaskAgent>) {
+    if (std::ranges::count(all, "state", &FieldInfo::name) > 0) return all;
+    // Its changes are hashed as they happen, so that a digest costs nothing for an idle agent.
+    all.emplace_back(FieldOf<T, task_agent_fields, 0>::info()).hash = nullptr;
+  }
   return all;
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <lockstep/agents/describe.hpp>
+#include <lockstep/tasks/workshop.hpp>
 #include <lockstep/watching/watcher.hpp>
 
 namespace lockstep {
@@ -57,6 +58,7 @@ Outcome Simulation::kill(Address agent) {
   call_hook(chunk.type.end, agent, slot);
   organisation_.leave_all(agent, slot);
   post_.discard_mail(slot);
+  if (workshop_ != nullptr) workshop_->dismiss(slot);
   journal_.deaths.add(now(), agent.id);
   for (PopulationListener* listener : journal_.population_listeners) listener->on_death(agent);
   population_.remove(agent);

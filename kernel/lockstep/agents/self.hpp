@@ -57,7 +57,8 @@ class Self {
   Receipt send(Role role, P payload, Tick delay = 1) {
     const Tick due = sim.post_.due_after(delay);
     if (const Outcome refusal = reaches(role); refusal != Outcome::ok) return {refusal};
-    return {Outcome::ok, sim.post_.send(address, other_player(role), std::move(payload), due)};
+    const Address receiver = other_player(role);
+    return {Outcome::ok, sim.post_.send(address, receiver, std::move(payload), due), receiver};
   }
 
   /// To every other player of the role. The receipt has the last of their consecutive ids.
@@ -74,6 +75,27 @@ class Self {
   template <Payload P>
   Receipt reply(const Envelope& message, P payload, Tick delay = 1) {
     return send_to(message.sender, std::move(payload), delay, message.id);
+  }
+
+  /// Sends a request, to an agent or a role. The Answer comes as a reply.
+  template <class A, class R>
+  Receipt ask(auto to, Skill<A, R> skill, std::type_identity_t<A> arguments = {}, Tick delay = 1) {
+    return send(to, Request{{&skill.record(), std::move(arguments)}}, delay);
+  }
+
+  /// Lets an agent that is not a task agent serve a request that it has received.
+  template <class A, class R>
+  Receipt answer(const Envelope& request, Skill<A, R> skill, std::type_identity_t<R> result = {},
+                 Tick delay = 1) {
+    return reply(request, Answer{{&skill.record(), std::move(result)}}, delay);
+  }
+
+  /// What would become of a message to this role.
+  [[nodiscard]] Outcome reaches(Role role) const {
+    if (!alive()) return Outcome::dead_address;
+    if (role.size() > 1) return Outcome::ok;
+    if (!role.exists()) return Organisation::absence(role);
+    return plays(role) ? Outcome::no_recipient : Outcome::ok;
   }
 
   // Receiving. What is not taken stays in the mailbox, in order.
@@ -120,14 +142,8 @@ class Self {
   Receipt send_to(Address receiver, P payload, Tick delay, MessageId reply_to) {
     const Tick due = sim.post_.due_after(delay);
     if (!alive() || !sim.alive(receiver)) return {Outcome::dead_address};
-    return {Outcome::ok, sim.post_.send(address, receiver, std::move(payload), due, reply_to)};
-  }
-
-  [[nodiscard]] Outcome reaches(Role role) const {
-    if (!alive()) return Outcome::dead_address;
-    if (role.size() > 1) return Outcome::ok;
-    if (!role.exists()) return Organisation::absence(role);
-    return plays(role) ? Outcome::no_recipient : Outcome::ok;
+    return {Outcome::ok, sim.post_.send(address, receiver, std::move(payload), due, reply_to),
+            receiver};
   }
 
   Address other_player(Role role) {

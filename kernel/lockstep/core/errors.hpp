@@ -24,6 +24,11 @@ struct RunError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Tasks are pending, and nothing can ever happen again. The tick that led there is whole.
+struct Deadlock : RunError {
+  using RunError::RunError;
+};
+
 /// Describes the exception being handled, whatever its type.
 std::string current_cause();
 

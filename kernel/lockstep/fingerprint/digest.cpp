@@ -15,8 +15,10 @@ Digest Digester::digest(const Population& population, const Post& post, const Jo
   for (const AgentRun run : population.everyone()) {
     const Chunk& chunk = population.chunk(run.slot);
     Hasher* hasher = state_[chunk.type_index].data();
-    for (const FieldInfo& field : chunk.type.fields)
-      field.hash(chunk.agent(run.slot), run, *hasher++);
+    for (const FieldInfo& field : chunk.type.fields) {
+      if (field.hash != nullptr) field.hash(chunk.agent(run.slot), run, *hasher);
+      ++hasher;
+    }
   }
 
   Digest digest;
@@ -34,6 +36,7 @@ Digest Digester::digest(const Population& population, const Post& post, const Jo
   add_part("event", ':', "deaths", journal.deaths);
   add_part("event", ':', "metrics", journal.metrics);
   add_part("event", ':', "roles", journal.roles);
+  add_part("event", ':', "task_states", journal.task_states);
   post.for_each_channel(
       [&](const Channel& channel) { add_part("message", ':', channel.type, channel.sent()); });
   std::ranges::sort(digest.parts, {}, &Digest::Part::name);

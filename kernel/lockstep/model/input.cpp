@@ -165,6 +165,12 @@ std::optional<Input> Input::member(std::string_view key) const {
   return child(*found, key);
 }
 
+Input Input::required(std::string_view key) const {
+  const std::optional<Input> found = member(key);
+  if (!found) refuse(fmt::format("'{}' is missing", key));
+  return *found;
+}
+
 void Input::allow_only(const std::vector<std::string>& keys, std::string_view what) const {
   expect(value_->is_object(), "an object");
   for (const auto& [key, value] : value_->items()) {

@@ -35,6 +35,7 @@ class Input {
   [[nodiscard]] std::vector<Input> items() const;
   [[nodiscard]] std::vector<std::pair<std::string, Input>> members() const;
   [[nodiscard]] std::optional<Input> member(std::string_view key) const;
+  [[nodiscard]] Input required(std::string_view key) const;
 
   /// Refuses any other key of this object, calling it an unknown `what`.
   void allow_only(const std::vector<std::string>& keys, std::string_view what) const;

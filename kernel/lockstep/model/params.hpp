@@ -162,11 +162,9 @@ P read_params(const Input& input, std::string_view what, P values) {
   for_each_param<P>([&](const auto& param) { names.emplace_back(param.name); });
   input.allow_only(names, what);
   for_each_param<P>([&]<class Owner, class T>(const Param<Owner, T>& param) {
-    if (const std::optional<Input> given = input.member(param.name)) {
-      values.*param.member = read_value<T>(*given, param.limits);
-    } else if (param.is_required) {
-      input.refuse(std::string("'").append(param.name).append("' is missing"));
-    }
+    const std::optional<Input> given =
+        param.is_required ? input.required(param.name) : input.member(param.name);
+    if (given) values.*param.member = read_value<T>(*given, param.limits);
   });
   return values;
 }

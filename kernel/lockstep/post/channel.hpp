@@ -17,6 +17,18 @@
 
 namespace lockstep {
 
+class Channel;
+
+/// Lets a part of the kernel act on arrivals, without polling mailboxes.
+class Doorbell {
+ public:
+  /// Says whether the message goes into the mailbox. `receiver` is no_slot if it has died.
+  virtual bool ring(Slot receiver, const Channel& channel, Place place) = 0;
+
+ protected:
+  ~Doorbell() = default;
+};
+
 class Channel {
  public:
   /// The messages that are due at one tick.
@@ -44,7 +56,7 @@ class Channel {
   [[nodiscard]] const std::map<Tick, Round>& rounds() const { return rounds_; }
 
   /// Moves the earliest round to its recipients' mailboxes, by sender and then by id.
-  void deliver(const Population& population);
+  void deliver(const Population& population, Doorbell* doorbell);
 
   /// Forgets the messages in flight that were sent after this one.
   void recall_after(MessageId last_kept);
@@ -121,10 +133,17 @@ class ChannelOf final : public Channel {
   }
 
   [[nodiscard]] MessageView view(Place place) const override {
-    const auto write = [](const void* payload, std::string& out) {
-      append_json(*static_cast<const P*>(payload), out);
-    };
-    return {envelope(place), "message", type, &payload(place), write};
+    const P& held = payload(place);
+    if constexpr (SelfDescribing<P>) {
+      return {envelope(place), P::kind, held.subject(), &held,
+              [](const void* payload, std::string& out) {
+                static_cast<const P*>(payload)->write_json(out);
+              }};
+    } else {
+      return {envelope(place), "message", type, &held, [](const void* payload, std::string& out) {
+                append_json(*static_cast<const P*>(payload), out);
+              }};
+    }
   }
 
  private:
@@ -135,7 +154,11 @@ class ChannelOf final : public Channel {
     for (Place place = stretch.first; place < stretch.end; ++place) {
       std::memcpy(hasher.extend(sizeof(Envelope) / sizeof(std::uint64_t)), &envelope(place),
                   sizeof(Envelope));
-      hash_value(payload(place), hasher);
+      if constexpr (SelfDescribing<P>) {
+        payload(place).hash(hasher);
+      } else {
+        hash_value(payload(place), hasher);
+      }
     }
   }
 

@@ -17,8 +17,8 @@ using MessageId = std::int64_t;
 
 struct Envelope {
   MessageId id = 0;
-  Address sender;
-  Address receiver;
+  Address sender{};
+  Address receiver{};
   Tick sent = 0;
   Tick due = 0;
   MessageId reply_to = 0;  ///< 0 unless this is a reply.
@@ -27,20 +27,25 @@ struct Envelope {
   [[nodiscard]] std::tuple<Tick, Address, MessageId> order() const { return {due, sender, id}; }
 };
 
+/// A payload that hashes, names and writes itself, as requests and answers do.
+template <class T>
+concept SelfDescribing = requires(const T& payload) { payload.subject(), T::kind; };
+
 /// A struct that declares its `fields`, as an agent does, or one that is empty.
 template <class T>
 concept Payload = std::is_class_v<T> && std::movable<T> && std::default_initializable<T> &&
-                  (HasFields<T> || std::is_empty_v<T>);
+                  (HasFields<T> || std::is_empty_v<T> || SelfDescribing<T>);
 
 template <Payload P>
 struct Message : Envelope {
   P payload;
 };
 
-/// What a sender learns: whether the message left and, if so, its id.
+/// What a sender learns: whether the message left and, if so, its id and receiver.
 struct Receipt {
   Outcome outcome = Outcome::ok;
   MessageId id = 0;
+  Address receiver{};  ///< Left out for a broadcast.
 
   explicit operator bool() const { return outcome == Outcome::ok; }
 };

@@ -4,6 +4,18 @@
 #include <lockstep/post/post.hpp>
 
 namespace lockstep {
+namespace {
+
+using Letter = std::pair<const Channel*, Place>;
+
+void visit_in_order(std::vector<Letter>& letters,
+                    const std::function<void(const MessageView&)>& visit) {
+  const auto order = [](Letter letter) { return letter.first->envelope(letter.second).order(); };
+  if (!std::ranges::is_sorted(letters, {}, order)) std::ranges::sort(letters, {}, order);
+  for (const auto& [channel, place] : letters) visit(channel->view(place));
+}
+
+}  // namespace
 
 void Post::look_up(const void* tag, std::unique_ptr<Channel> (*make)()) {
   auto known = std::ranges::find(channels_, tag, [](const auto& entry) { return entry.first; });
@@ -51,7 +63,7 @@ void Post::deliver() {
     for_each_pending(tell, journal_.now);
   }
   for_each_channel([&](Channel& channel) {
-    if (channel.rounds().contains(journal_.now)) channel.deliver(population_);
+    if (channel.rounds().contains(journal_.now)) channel.deliver(population_, doorbell_);
   });
   for (MessageListener* listener : listeners) listener->on_delivery_done();
 }
@@ -60,6 +72,29 @@ std::size_t Post::unread(Slot owner) const {
   std::size_t count = 0;
   for (const auto& [tag, channel] : channels_) count += channel->size(owner);
   return count;
+}
+
+Channel* Post::oldest_mail(Slot owner) {
+  const auto order = [owner](const Channel& channel) {
+    return channel.envelope(channel.first(owner)).order();
+  };
+  Channel* oldest = nullptr;
+  for (const auto& [tag, channel] : channels_) {
+    if (channel->size(owner) > 0 && (oldest == nullptr || order(*channel) < order(*oldest)))
+      oldest = channel.get();
+  }
+  return oldest;
+}
+
+void Post::for_each_unread(Slot owner, const std::function<void(const MessageView&)>& visit) const {
+  std::vector<Letter> letters;
+  for (const auto& [tag, channel] : channels_) {
+    if (channel->size(owner) == 0) continue;
+    for (Place place = channel->first(owner); place != 0; place = channel->next(place)) {
+      letters.emplace_back(channel.get(), place);
+    }
+  }
+  visit_in_order(letters, visit);
 }
 
 void Post::discard_mail(Slot owner) {
@@ -74,7 +109,6 @@ void Post::recall_after(MessageId last_kept) {
 
 void Post::for_each_pending(const std::function<void(const MessageView&)>& visit,
                             Tick latest) const {
-  using Letter = std::pair<const Channel*, Place>;
   std::vector<Letter> letters;
   for_each_channel([&](const Channel& channel) {
     for (const auto& [due, round] : channel.rounds()) {
@@ -85,9 +119,7 @@ void Post::for_each_pending(const std::function<void(const MessageView&)>& visit
       }
     }
   });
-  const auto order = [](Letter letter) { return letter.first->envelope(letter.second).order(); };
-  if (!std::ranges::is_sorted(letters, {}, order)) std::ranges::sort(letters, {}, order);
-  for (const auto& [channel, place] : letters) visit(channel->view(place));
+  visit_in_order(letters, visit);
 }
 
 }  // namespace lockstep

@@ -47,7 +47,16 @@ class Post {
   /// Delivers what is due now.
   void deliver();
 
+  void set_doorbell(Doorbell& doorbell) { doorbell_ = &doorbell; }
+
   [[nodiscard]] std::size_t unread(Slot owner) const;
+
+  /// The channel of the owner's oldest unread message, or null.
+  Channel* oldest_mail(Slot owner);
+
+  /// Visits the owner's unread messages, oldest first.
+  void for_each_unread(Slot owner, const std::function<void(const MessageView&)>& visit) const;
+
   void discard_mail(Slot owner);
 
   /// Forgets the messages in flight that were sent after this one.
@@ -80,6 +89,7 @@ class Post {
   std::vector<std::pair<const void*, std::unique_ptr<Channel>>> channels_;
   const void* recent_tag_ = nullptr;
   Channel* recent_channel_ = nullptr;
+  Doorbell* doorbell_ = nullptr;
   MessageId last_id_ = 0;
 };
 

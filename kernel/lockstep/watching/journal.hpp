@@ -5,6 +5,7 @@
 #include <lockstep/fingerprint/hasher.hpp>
 #include <lockstep/organisation/role.hpp>
 #include <lockstep/post/message.hpp>
+#include <lockstep/tasks/task_events.hpp>
 #include <vector>
 
 namespace lockstep {
@@ -48,9 +49,11 @@ struct Journal {
   Hasher deaths;
   Hasher roles;
   Hasher metrics;
+  Hasher task_states;
   std::vector<PopulationListener*> population_listeners;
   std::vector<MessageListener*> message_listeners;
   std::vector<TickListener*> tick_listeners;
+  std::vector<TaskListener*> task_listeners;
 };
 
 }  // namespace lockstep

@@ -35,7 +35,7 @@ FieldProbe::FieldProbe(Role role, std::string field, bool frozen, bool as_reals)
 
 const FieldInfo* FieldProbe::field_of(std::size_t type_index) const {
   while (by_type_.size() <= type_index) {
-    const auto fields = population().types()[by_type_.size()]->fields;
+    const auto& fields = population().types()[by_type_.size()]->fields;
     const auto found = std::ranges::find(fields, field_, &FieldInfo::name);
     by_type_.push_back(found == fields.end() ? nullptr : &*found);
   }

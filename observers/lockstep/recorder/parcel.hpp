@@ -33,6 +33,7 @@ struct Parcel {
     std::optional<schema::Checkpoint> commit{};
     std::int64_t last_whole_tick = -1;
     double seconds = 0;
+    std::string experiment{};  ///< If not empty, it replaces the stored one.
   };
 
   std::vector<ColumnBatch> batches;  ///< One for each table.

@@ -109,8 +109,15 @@ void Recorder::ship(bool tick_failed, bool commit) {
                    .tick_failed = tick_failed,
                    .commit = commit ? std::optional(digested_) : std::nullopt,
                    .last_whole_tick = whole_tick_,
-                   .seconds = std::chrono::duration<double>(Clock::now() - started_).count()};
+                   .seconds = std::chrono::duration<double>(Clock::now() - started_).count(),
+                   .experiment = commit ? std::exchange(amendment_, {}) : ""};
   writer_->send();
+}
+
+void Recorder::commit() {
+  if (digested_.tick != whole_tick_) note(sim_.digest());
+  ship(false, true);
+  writer_->drain();
 }
 
 RunResult Recorder::close(Status status, const std::string& error) {

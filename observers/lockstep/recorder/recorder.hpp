@@ -52,6 +52,12 @@ class Recorder {
   /// Adds the run to the file, and returns its id. Nothing is written before this.
   std::int64_t open(const std::filesystem::path& file, const schema::RunInputs& inputs);
 
+  /// Between ticks: commits all so far, and waits until others can read it.
+  void commit();
+
+  /// Replaces the stored experiment, in the next commit.
+  void amend(std::string experiment) { amendment_ = std::move(experiment); }
+
   /// Finishes the simulation and the record. The result is `failed` if either cannot be done.
   RunResult close(Status status = Status::finished, const std::string& error = {});
 
@@ -78,6 +84,7 @@ class Recorder {
   Tick whole_tick_ = -1;
   Tick kept_digest_tick_ = -1;
   schema::Checkpoint digested_;
+  std::string amendment_;
   bool tick_ended_ = false;
   std::unique_ptr<schema::RunWriter> store_;
   std::unique_ptr<WriterThread> writer_;

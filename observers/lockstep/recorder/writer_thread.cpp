@@ -12,6 +12,11 @@ Parcel& WriterThread::next_parcel() {
   return parcels_[sent_ % parcels_.size()];
 }
 
+void WriterThread::drain() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return stored_ == sent_; });
+}
+
 void WriterThread::send() {
   const std::scoped_lock lock(mutex_);
   ++sent_;
@@ -69,6 +74,7 @@ void WriterThread::store(const Parcel& parcel) {
     store_.undeliver(orders.last_whole_tick);
   }
   if (orders.commit) {
+    if (!orders.experiment.empty()) store_.amend(orders.experiment);
     store_.commit(*orders.commit, orders.seconds);
     committed_ = *orders.commit;
   }

@@ -24,6 +24,9 @@ class WriterThread {
   Parcel& next_parcel();
   void send();
 
+  /// Waits until every parcel that has been sent is stored.
+  void drain();
+
   /// True four times a second. The writer keeps the time, so that a tick need not read a clock.
   bool wants_commit() {
     return commit_wanted_.load(std::memory_order_relaxed) && commit_wanted_.exchange(false);
@@ -32,7 +35,7 @@ class WriterThread {
   /// Why storing failed, or null. Later parcels are then thrown away.
   [[nodiscard]] const std::string* error() const { return failed_ ? &error_ : nullptr; }
 
-  /// Waits until every parcel is stored, and returns the last commit that succeeded.
+  /// Stores what is left, and returns the last commit that succeeded.
   const schema::Checkpoint& close();
 
  private:

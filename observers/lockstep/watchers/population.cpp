@@ -14,13 +14,13 @@ class Census final : public Watcher, public PopulationListener {
                                 {"type", ValueType::text},
                                 {"name", ValueType::text},
                                 {"at", ValueType::integer}},
-                               schema::Destination::agent_events)),
+                               schema::Destination::events)),
         memberships_(recorder.table("memberships",
                                     {{"agent", ValueType::address},
                                      {"group_name", ValueType::text},
                                      {"role", ValueType::text},
                                      {"at", ValueType::integer}},
-                                    schema::Destination::membership_events)) {}
+                                    schema::Destination::events)) {}
 
   void last_until(Tick tick) { last_tick_ = std::max(last_tick_, tick); }
 

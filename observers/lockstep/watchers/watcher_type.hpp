@@ -56,6 +56,7 @@ WatcherType samples_watcher();
 WatcherType stats_watcher();
 WatcherType messages_watcher();
 WatcherType population_watcher();
+WatcherType tasks_watcher();
 WatcherType console_watcher();
 
 std::vector<WatcherType> builtin_watchers();

@@ -17,10 +17,9 @@ struct ColumnLayout {
 
 /// Where a batch's rows go.
 enum class Destination : std::uint8_t {
-  series,             ///< A view of the layout's name, with `run` and `tick` before its columns.
-  builtin_series,     ///< One that the format defines.
-  agent_events,       ///< (agent, type, name, at): a birth or, the second time, a death.
-  membership_events,  ///< (agent, group_name, role, at): a role is taken or, if held, left.
+  series,          ///< A view of the layout's name, with `run` and `tick` before its columns.
+  builtin_series,  ///< One that the format defines.
+  events,          ///< Updates the built-in table of the layout's name, by write/<name>_events.sql.
 };
 
 struct TableLayout {

@@ -64,7 +64,7 @@ void create_tables(SQLite::Database& db) {
   db.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id,
                       format_version));
   db.exec(sql::layout::version_1);
-  for (const char* name : {"fingerprints", "messages", "metrics"}) {
+  for (const char* name : {"fingerprints", "messages", "metrics", "task_states"}) {
     prepare_series(db, {name, {}, Destination::builtin_series});
   }
 }

@@ -21,11 +21,12 @@ class Sink {
  public:
   Sink(SQLite::Database& db, std::int64_t run, const TableLayout& layout, std::size_t number)
       : db_(db), run_(run), source_(db, fmt::format("_batch_{}", number), layout.columns) {
-    if (layout.destination == Destination::agent_events ||
-        layout.destination == Destination::membership_events) {
-      const char* script = layout.destination == Destination::agent_events
-                               ? sql::write::agent_events
-                               : sql::write::membership_events;
+    if (layout.destination == Destination::events) {
+      const char* script =
+          std::map<std::string, const char*>{{"agents", sql::write::agents_events},
+                                             {"memberships", sql::write::memberships_events},
+                                             {"tasks", sql::write::tasks_events}}
+              .at(layout.name);
       rows_.emplace(db, fmt::format(fmt::runtime(script), fmt::arg("batch", source_.name)));
       rows_->bind(":run", run);
       return;
@@ -174,6 +175,14 @@ void RunWriter::commit(const Checkpoint& checkpoint, double seconds) {
   update.exec();
   state_->db.exec("COMMIT");
   state_->wal_keeper.after_commit();
+}
+
+void RunWriter::amend(const std::string& experiment) {
+  state_->begin();
+  SQLite::Statement update(state_->db, sql::write::experiment);
+  update.bind(1, experiment);
+  update.bind(2, run());
+  update.exec();
 }
 
 void RunWriter::undeliver(std::int64_t tick) {

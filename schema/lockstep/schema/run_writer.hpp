@@ -31,6 +31,9 @@ class RunWriter {
 
   void commit(const Checkpoint& checkpoint, double seconds);
 
+  /// Replaces the stored experiment, as of the next commit.
+  void amend(const std::string& experiment);
+
   /// Makes the messages that were delivered or dropped in this tick pending again.
   void undeliver(std::int64_t tick);
 

@@ -58,7 +58,19 @@ CREATE TABLE _memberships (
 
 CREATE VIEW memberships AS SELECT run, agent, group_name, role, joined, left_at FROM _memberships;
 
--- The rows of the three built-in series. series.sql gives each its ticks and its view.
+CREATE TABLE tasks (
+  run       INTEGER NOT NULL,
+  task      INTEGER NOT NULL,  -- its request's id in messages
+  parent    INTEGER,           -- the task that it is a subtask of
+  agent     INTEGER NOT NULL,
+  skill     TEXT NOT NULL,
+  requested INTEGER NOT NULL,  -- the request reached the agent
+  started   INTEGER,           -- the agent took it
+  finished  INTEGER,           -- the answer left
+  PRIMARY KEY (run, task)
+) WITHOUT ROWID;
+
+-- The rows of the built-in series. series.sql gives each its ticks and its view.
 
 CREATE TABLE _rows_metrics (
   _row  INTEGER PRIMARY KEY,
@@ -78,6 +90,12 @@ CREATE TABLE _rows_messages (  -- the tick of a row is when its fate was settled
   reply_to  INTEGER,
   fate      TEXT,     -- 'delivered', 'dropped' or 'pending'
   payload   TEXT      -- JSON
+);
+
+CREATE TABLE _rows_task_states (  -- a row for each change; an agent starts idle
+  _row  INTEGER PRIMARY KEY,
+  agent INTEGER,
+  state TEXT  -- 'idle', 'waiting-for-answer' or 'busy'
 );
 
 CREATE TABLE _rows_fingerprints (

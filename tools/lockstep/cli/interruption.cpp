@@ -27,9 +27,14 @@ void on_signal(int number) {
 }
 
 void handle_with(void (*handler)(int)) {
+  // Without SA_RESTART, so that a prompt stops waiting for its line.
+  struct sigaction action{};
+  action.sa_handler = handler;
   for (const int number : signals) {
+    struct sigaction before{};
+    sigaction(number, &action, &before);
     // Under nohup, a hang-up stays ignored.
-    if (std::signal(number, handler) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
+    if (number == SIGHUP && before.sa_handler == SIG_IGN) sigaction(number, &before, nullptr);
   }
 }
 
@@ -48,5 +53,6 @@ Interruption::~Interruption() {
 }
 
 int Interruption::signal() { return received; }
+void Interruption::clear() { received = 0; }
 
 }  // namespace lockstep

@@ -15,6 +15,9 @@ class Interruption {
 
   /// The signal that came, or 0.
   [[nodiscard]] static int signal();
+
+  /// Forgets it, once it has been dealt with.
+  static void clear();
 };
 
 }  // namespace lockstep

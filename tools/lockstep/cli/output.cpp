@@ -175,12 +175,12 @@ void print_rows(schema::Rows rows, Format format, bool raw) {
   if (format == Format::json) print_json_rows(rows);
 }
 
-void print_aligned(const std::vector<Line>& lines, std::string_view indent) {
+std::string aligned(const std::vector<Line>& lines, std::string_view indent) {
   Alignment alignment;
   for (const Line& line : lines) alignment.fit(line);
   std::string out;
   for (const Line& line : lines) alignment.append(line, out += indent);
-  emit(out, 0);
+  return out;
 }
 
 void print_json(const Json& value) { std::cout << to_text(value) << '\n'; }

@@ -17,9 +17,9 @@ constexpr auto enum_names(Format /*tag*/) { return std::array{"table", "csv", "j
 /// formula gets an apostrophe before it.
 void print_rows(schema::Rows rows, Format format, bool raw = false);
 
-/// Prints lines of cells, each column as wide as its widest.
-void print_aligned(const std::vector<std::vector<std::string>>& lines,
-                   std::string_view indent = "");
+/// Lines of cells, each column as wide as its widest.
+std::string aligned(const std::vector<std::vector<std::string>>& lines,
+                    std::string_view indent = "");
 
 void print_json(const Json& value);
 

@@ -77,7 +77,7 @@ std::string range_of(const Json& param) {
 void print_section(std::string_view title, const Lines& lines) {
   if (lines.size() < 2) return;
   std::cout << '\n' << title << ":\n";
-  print_aligned(lines, "  ");
+  std::cout << aligned(lines, "  ");
 }
 
 void print(const Json& entry) {
@@ -85,7 +85,7 @@ void print(const Json& entry) {
   Lines params{{"NAME", "TYPE", "DEFAULT", "RANGE", "MEANING"}};
   for (const Json& param : entry["params"]) {
     const Json initial = param.value("default", Json());
-    const bool blank = initial.is_null() || initial == "";
+    const bool blank = initial.is_null() || initial == Json("");
     params.push_back({param["name"], param["type"],
                       param["required"] ? "required"
                       : blank           ? ""
@@ -124,7 +124,7 @@ int list(const Arguments& arguments, const auto& entries, const char* what) {
   } else {
     Lines lines;
     for (const auto& entry : entries) lines.push_back({entry.name, entry.summary});
-    print_aligned(lines);
+    std::cout << aligned(lines);
   }
   return exit_ok;
 }

@@ -97,7 +97,7 @@ void print(const Comparison& comparison, const StoredRun& a, const StoredRun& b)
   for (const Difference& input : comparison.inputs)
     add(input.name == "ticks" ? "tick limit" : input.name, input);
   for (const Difference& param : comparison.params) add("param " + param.name, param);
-  print_aligned(lines, "  ");
+  std::cout << aligned(lines, "  ");
 }
 
 int execute(const Arguments& arguments, const Catalog& /*catalog*/) {

@@ -6,6 +6,7 @@
 #include <lockstep/cli/interruption.hpp>
 #include <lockstep/cli/output.hpp>
 #include <lockstep/cli/progress.hpp>
+#include <lockstep/cli/prompt.hpp>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/experiment/execution.hpp>
 #include <lockstep/experiment/provenance.hpp>
@@ -38,13 +39,19 @@ Json overrides(const Arguments& arguments, const Model& model, const Catalog& ca
   return document;
 }
 
-Experiment experiment_from(const Arguments& arguments, const Catalog& catalog) {
+// The experiment file, or nothing if the operand is meant as a model.
+std::string file_of(const Arguments& arguments, const Catalog& catalog) {
   const std::string& source = arguments.operands()[0];
-  const bool is_model = std::ranges::count(catalog.models, source, &Model::name) > 0;
-  const bool is_file = !is_model && (source.find_first_of("./") != std::string::npos ||
-                                     std::filesystem::is_regular_file(source));
-  const Json base = is_file ? read_json_file(source) : Json{{"model", source}};
-  const std::string place = is_file ? source : "";
+  if (std::ranges::count(catalog.models, source, &Model::name) > 0) return "";
+  return source.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(source)
+             ? source
+             : "";
+}
+
+Experiment experiment_from(const Arguments& arguments, const Catalog& catalog) {
+  const std::string place = file_of(arguments, catalog);
+  const Json base =
+      place.empty() ? Json{{"model", arguments.operands()[0]}} : read_json_file(place);
   const Model& model = in_context(place, [&]() -> auto& { return model_of(base, catalog); });
 
   Json document = overrides(arguments, model, catalog);
@@ -78,6 +85,11 @@ std::optional<T> option_value(const Arguments& arguments, const std::string& nam
   return read_value<T>({value, "--" + name}, {range...});
 }
 
+// Under --json, standard output is for the result alone.
+std::ostream& console(const Arguments& arguments) {
+  return arguments.has("json") ? std::cerr : std::cout;
+}
+
 RunSettings settings_from(const Arguments& arguments) {
   const auto level = option_value<LogLevel>(arguments, "log-level");
   const auto pace = option_value<double>(arguments, "pace", 0.0, 86400.0);
@@ -92,7 +104,7 @@ RunSettings settings_from(const Arguments& arguments) {
   };
   return {.db = arguments.db(),
           .provenance = provenance(arguments.words()),
-          .console = arguments.has("json") ? &std::cerr : &std::cout,
+          .console = &console(arguments),
           .before_set_up = apply,
           .after_set_up = apply};
 }
@@ -133,13 +145,18 @@ int execute(const Arguments& arguments, const Catalog& catalog) {
   Experiment experiment = experiment_from(arguments, catalog);
   if (!experiment.seed) experiment.seed = draw_seed();
   const Tick limit = experiment.ticks;
-  Execution execution(std::move(experiment), settings_from(arguments));
-  if (isatty(STDERR_FILENO) != 0) execution.sim().launch(Progress(limit));
+  RunSettings settings = settings_from(arguments);
+  Execution execution = in_context(file_of(arguments, catalog), [&] {
+    return Execution(std::move(experiment), std::move(settings));
+  });
+  if (isatty(STDERR_FILENO) != 0 && !arguments.has("interactive"))
+    execution.sim().launch(Progress(limit));
 
   const Interruption interruption(execution.sim());
-  const RunResult result = execution.record([&](Simulation& sim) {
+  const RunResult result = execution.record([&] {
+    if (arguments.has("interactive")) return converse(execution, console(arguments));
     // A model's own pause has nobody to resume it here.
-    while (sim.run(limit) < limit && !sim.halted()) {
+    while (!execution.run()) {
       if (Interruption::signal() != 0) return Status::interrupted;
     }
     return Status::finished;
@@ -169,6 +186,8 @@ Command run_command() {
                    true},
                   {"no-watch", nullptr, "Use no watchers"},
                   {"fingerprint-every", "N", "Keep a digest every N ticks (0: only the last)"},
+                  {"interactive", nullptr,
+                   "Start paused, at a prompt that can step, inspect and send requests"},
                   {"pace", "SECONDS", "Let each tick last at least this long"},
                   {"log-level", "LEVEL", "trace, debug, info, warning (default), error or off"},
                   {"log-file", "FILE", "Append the log to this file, not to standard error"},

@@ -43,7 +43,7 @@ void print_section(std::string_view title, const schema::NamedValues& values) {
   }
   if (lines.empty()) return;
   std::cout << title << ":\n";
-  print_aligned(lines, "  ");
+  std::cout << aligned(lines, "  ");
 }
 
 int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
@@ -64,7 +64,7 @@ int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
   for (const Json& watcher : experiment.value("watchers", Json::array())) {
     std::string given;
     for (const auto& [key, value] : watcher.items()) {
-      if (key != "type" && !value.empty() && value != "")
+      if (key != "type" && !value.empty() && value != Json(""))
         given += fmt::format("{}={} ", key, to_text(value));
     }
     watchers.emplace_back(watcher.value("type", ""), given);

@@ -26,7 +26,32 @@ schema::Value to_value(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
+std::string text_of(const Json& document) {
+  return document.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// One step, after the inputs whose turn it is. They are sent as late as this so that they get the
+// same ids, and enter the same digest, as when the user typed them.
+bool step(Simulation& sim, const std::vector<UserInput>& inputs, std::size_t& sent, Tick limit) {
+  for (; sent < inputs.size() && inputs[sent].tick < limit && !sim.stopped(); ++sent) {
+    const UserInput& input = inputs[sent];
+    if (input.tick > sim.now() && !sim.halted()) return sim.step(input.tick);
+    const Request request =
+        in_context(fmt::format("inputs[{}]", sent), [&] { return request_for(input, sim); });
+    sim.request(input.tick, input.to, request);
+  }
+  return sim.step(limit);
+}
+
 }  // namespace
+
+Request request_for(const UserInput& input, const Simulation& sim) {
+  if (sim.tasks() == nullptr) throw InputError("this model has no skills to request");
+  const SkillRecord& skill = sim.tasks()->find_skill(input.skill);
+  if (!sim.alive(input.to)) throw InputError(fmt::format("there is no agent {}", input.to.id));
+  const Json arguments = parse_json(input.arguments);
+  return {{&skill, skill.arguments->read_json({arguments, "arguments"})}};
+}
 
 Execution::Execution(Experiment experiment, RunSettings settings)
     : experiment_(std::move(experiment)),
@@ -57,39 +82,71 @@ Execution::Execution(Experiment experiment, RunSettings settings)
 
 schema::RunInputs Execution::inputs() const {
   const Json document = to_document(experiment_);
-  schema::RunInputs inputs{
-      .model = experiment_.model->name,
-      .label = experiment_.label,
-      .seed = static_cast<std::int64_t>(sim_.seed()),
-      .experiment = document.dump(-1, ' ', false, Json::error_handler_t::replace),
-      .provenance = settings_.provenance};
+  schema::RunInputs inputs{.model = experiment_.model->name,
+                           .label = experiment_.label,
+                           .seed = static_cast<std::int64_t>(sim_.seed()),
+                           .experiment = text_of(document),
+                           .provenance = settings_.provenance};
   for (const auto& [name, value] : document["params"].items()) {
     inputs.params.emplace_back(name, to_value(value));
   }
   return inputs;
 }
 
-RunResult Execution::record(const std::function<Status(Simulation&)>& drive) {
+RunResult Execution::record(const std::function<Status()>& drive) {
   recorder_->open(settings_.db, inputs());
   std::string error = set_up_error_;
   Status status = Status::failed;
-  if (error.empty()) {
-    auto first_step = Recorder::Clock::now();
+  bool whole = error.empty();  // Whether the simulation stands at the end of a tick.
+  if (whole) {
     try {
       sim_.start();
-      first_step = Recorder::Clock::now();
-      status = drive(sim_);
+      status = drive();
+    } catch (const Deadlock& deadlock) {
+      error = deadlock.what();
     } catch (...) {
       error = current_cause();
+      whole = false;
     }
-    step_seconds_ = seconds_since(first_step);
   }
-  RunResult result =
-      error.empty() ? recorder_->close(status)
-                    : recorder_->fail(fmt::format("model {}, {}", experiment_.model->name, error),
-                                      [&](Tick tick) { return digest_by_rerun(tick); });
+  if (!error.empty()) error = fmt::format("model {}, {}", experiment_.model->name, error);
+  RunResult result = whole
+                         ? recorder_->close(status, error)
+                         : recorder_->fail(error, [&](Tick tick) { return digest_by_rerun(tick); });
   seconds_ = seconds_since(started_);
   return result;
+}
+
+bool Execution::run(Tick until) {
+  const Tick limit = std::min(until, experiment_.ticks);
+  const auto begun = Recorder::Clock::now();
+  const auto count_time = [&] { step_seconds_ += seconds_since(begun); };
+  try {
+    while (step(sim_, experiment_.inputs, inputs_sent_, limit)) {
+    }
+  } catch (...) {
+    count_time();
+    throw;
+  }
+  count_time();
+  return sim_.now() >= limit || sim_.halted();
+}
+
+std::span<const UserInput> Execution::unsent_inputs() const {
+  const auto unsent = std::span(experiment_.inputs).subspan(inputs_sent_);
+  return {unsent.begin(), std::ranges::upper_bound(unsent, sim_.now(), {}, &UserInput::tick)};
+}
+
+void Execution::add_input(UserInput input) {
+  const auto place = std::ranges::upper_bound(experiment_.inputs, input.tick, {}, &UserInput::tick);
+  experiment_.inputs.insert(place, std::move(input));
+  recorder_->amend(text_of(to_document(experiment_)));
+}
+
+void Execution::end_here() {
+  experiment_.inputs.resize(inputs_sent_);
+  if (!sim_.halted()) experiment_.ticks = sim_.now();
+  recorder_->amend(text_of(to_document(experiment_)));
 }
 
 // The tick that failed has spoilt the state, but the same inputs lead to the same bits.
@@ -103,7 +160,9 @@ std::optional<Digest> Execution::digest_by_rerun(Tick tick) const {
     again.log() = {};
     again.log().console = false;
     again.pace({});
-    while (again.step(tick) && seconds_since(begun) < patience_in_seconds) {
+    std::size_t sent = 0;
+    while (step(again, experiment_.inputs, sent, tick) &&
+           seconds_since(begun) < patience_in_seconds) {
     }
     return again.now() == tick ? std::optional(again.digest()) : std::nullopt;
   } catch (...) {

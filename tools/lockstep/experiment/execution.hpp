@@ -15,6 +15,9 @@ struct RunSettings {
   std::function<void(Simulation&)> after_set_up{};
 };
 
+/// The request that an input stands for. An InputError says why there is none.
+Request request_for(const UserInput& input, const Simulation& sim);
+
 class Execution {
  public:
   /// Sets the model up and attaches the watchers. It writes nothing, and throws an InputError if
@@ -24,8 +27,23 @@ class Execution {
   [[nodiscard]] Simulation& sim() { return sim_; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
 
-  /// Records the run. `drive` steps the simulation, and says how the run ended.
-  RunResult record(const std::function<Status(Simulation&)>& drive);
+  /// Records the run. `drive` advances it with the calls below, and says how it ended.
+  RunResult record(const std::function<Status()>& drive);
+
+  /// Runs up to this tick or the experiment's limit, with the experiment's inputs.
+  /// Returns false if it was paused on the way.
+  bool run(Tick until = never);
+
+  /// Adds a request to the experiment. It is sent when the run goes on.
+  void add_input(UserInput input);
+
+  /// Inputs that are due now, and will be sent when the run goes on.
+  [[nodiscard]] std::span<const UserInput> unsent_inputs() const;
+
+  /// Makes the present tick the experiment's last, so that the stored one reproduces this run.
+  void end_here();
+
+  void commit() { recorder_->commit(); }
 
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] double step_seconds() const { return step_seconds_; }
@@ -41,6 +59,7 @@ class Execution {
   std::string set_up_error_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<Watching> watching_;
+  std::size_t inputs_sent_ = 0;
   double seconds_ = 0;
   double step_seconds_ = 0;
 };

@@ -29,10 +29,9 @@ std::optional<T> optional_member(const Input& object, std::string_view key) {
 // The catalog's entry that an object names under `key`.
 const auto& named_entry(const Input& object, const char* key, const auto& entries,
                         const char* what) {
-  const std::optional<Input> name = object.member(key);
-  if (!name) object.refuse(fmt::format("'{}' is missing", key));
+  const Input name = object.required(key);
   return in_context(object.place(),
-                    [&]() -> auto& { return find_named(entries, name->text(), what); });
+                    [&]() -> auto& { return find_named(entries, name.text(), what); });
 }
 
 WatcherPlan resolve_watcher(const Input& input, const Catalog& catalog) {
@@ -58,6 +57,14 @@ WatcherPlan resolve_watcher(const Input& input, const Catalog& catalog) {
   const Schedule schedule{window.every, window.from, window.to.value_or(never)};
   if (schedule.to < schedule.from) input.refuse("'to' is before 'from'");
   return {&type, schedule, type.attach.configure({own, input.place()})};
+}
+
+UserInput resolve_input(const Input& input, Tick earliest) {
+  input.allow_only({"tick", "to", "skill", "arguments"}, "key");
+  return {input.required("tick").integer(earliest, never - 1),
+          {input.required("to").integer(1, never)},
+          input.required("skill").text(),
+          input.json().value("arguments", Json()).dump()};
 }
 
 Json to_document(const WatcherPlan& plan) {
@@ -95,8 +102,9 @@ Json read_json_file(const std::filesystem::path& file) {
 
 const Model& model_of(const Json& document, const Catalog& catalog) {
   const Input input(document, "");
-  input.allow_only({"model", "label", "seed", "ticks", "params", "fingerprint_every", "watchers"},
-                   "key");
+  input.allow_only(
+      {"model", "label", "seed", "ticks", "params", "fingerprint_every", "watchers", "inputs"},
+      "key");
   return named_entry(input, "model", catalog.models, "model");
 }
 
@@ -112,11 +120,18 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
       .ticks = optional_member<Tick>(input, "ticks").value_or(model.ticks),
       .fingerprint_every = optional_member<Tick>(input, "fingerprint_every"),
       .set_up = model.set_up.configure(input.member("params").value_or(Input(no_params, "params"))),
-      .watchers = {}};
+      .watchers = {},
+      .inputs = {}};
   if (!experiment.fingerprint_every) experiment.fingerprint_every = model.fingerprint_every;
   const Input watchers = input.member("watchers").value_or(Input(default_watchers, "watchers"));
   for (const Input& watcher : watchers.items()) {
     experiment.watchers.push_back(resolve_watcher(watcher, catalog));
+  }
+  if (const std::optional<Input> inputs = input.member("inputs")) {
+    for (const Input& item : inputs->items()) {
+      experiment.inputs.push_back(
+          resolve_input(item, experiment.inputs.empty() ? 0 : experiment.inputs.back().tick));
+    }
   }
   return experiment;
 }
@@ -131,6 +146,12 @@ Json to_document(const Experiment& experiment) {
   if (experiment.fingerprint_every) document["fingerprint_every"] = *experiment.fingerprint_every;
   Json& watchers = document["watchers"] = Json::array();
   for (const WatcherPlan& plan : experiment.watchers) watchers.push_back(to_document(plan));
+  for (const UserInput& input : experiment.inputs) {
+    document["inputs"].push_back({{"tick", input.tick},
+                                  {"to", input.to.id},
+                                  {"skill", input.skill},
+                                  {"arguments", Json::parse(input.arguments)}});
+  }
   return document;
 }
 

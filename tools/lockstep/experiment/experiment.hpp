@@ -12,6 +12,14 @@ struct WatcherPlan {
   Configurable<Watching>::Configured configured;
 };
 
+/// A request that the user sent into a run at the prompt.
+struct UserInput {
+  Tick tick = 0;
+  Address to;
+  std::string skill;
+  std::string arguments;  ///< JSON.
+};
+
 struct Experiment {
   const Model* model = nullptr;
   std::string label;
@@ -20,6 +28,7 @@ struct Experiment {
   std::optional<Tick> fingerprint_every;  ///< Empty if it depends on the population.
   Configurable<Simulation>::Configured set_up;
   std::vector<WatcherPlan> watchers;
+  std::vector<UserInput> inputs;  ///< By tick.
 };
 
 /// Reads a JSON file of at most 64 MiB.

@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <bit>
 #include <boost/algorithm/string/replace.hpp>
 #include <lockstep/experiment/build_info.hpp>
 #include <lockstep/experiment/provenance.hpp>
@@ -18,9 +19,7 @@ int read_build_id(dl_phdr_info* program, std::size_t /*size*/, void* id) {
     const auto padded = [&](std::size_t size) {
       return (size + segment.p_align - 1) & -segment.p_align;
     };
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers.
-    const auto* notes =
-        reinterpret_cast<const unsigned char*>(program->dlpi_addr + segment.p_vaddr);
+    const auto* notes = std::bit_cast<const unsigned char*>(program->dlpi_addr + segment.p_vaddr);
     for (std::size_t at = 0; at < segment.p_memsz;) {
       const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(notes + at);
       at += padded(sizeof *note + note->n_namesz);

@@ -1,18 +1,14 @@
-// Lockstep's workloads, through the C++ API, the command line and SQL.
-#include <fmt/core.h>
-
+// Stepping, the post and recording, through the C++ API, the command line and SQL.
 #include <lockstep/kernel.hpp>
 #include <models.hpp>
-#include <sstream>
-#include <support/process.hpp>
 
+#include "commands.hpp"
 #include "workload.hpp"
 
 namespace {
 
 using enum Workload::Goal;
 using lockstep::Tick;
-using support::Json;
 using support::Scratch;
 
 double ticks_per_second(const lockstep::Model& model, const lockstep::Json& params, Tick ticks,
@@ -21,24 +17,6 @@ double ticks_per_second(const lockstep::Model& model, const lockstep::Json& para
   model.set_up.configure({params, ""}).apply(sim);
   sim.step();
   return static_cast<double>(ticks) / seconds_for([&] { sim.run(ticks + 1); });
-}
-
-support::Process start(const std::string& arguments, const Scratch& scratch) {
-  std::vector<std::string> words{LOCKSTEP_PROGRAM};
-  std::istringstream stream(arguments);
-  for (std::string word; stream >> word;) words.push_back(word);
-  return {words, scratch.folder()};
-}
-
-Json result_of(support::Process& process) {
-  const support::Exit exit = process.wait();
-  if (exit.code != 0) throw std::runtime_error(exit.err);
-  return exit.json();
-}
-
-Json run(const std::string& arguments, const Scratch& scratch = {}) {
-  support::Process process = start("run --json --seed 1 " + arguments, scratch);
-  return result_of(process);
 }
 
 // `clock` is "seconds", from set-up to the last commit, or "step_seconds".
@@ -82,7 +60,7 @@ double command_time(const std::string& arguments, const Scratch& scratch) {
 
 }  // namespace
 
-std::vector<Workload> workloads() {
+std::vector<Workload> engine_workloads() {
   using lockstep::models::ants;
   using lockstep::models::gossip;
   const double stepping =

@@ -1,0 +1,1 @@
+UPDATE runs SET experiment = ? WHERE id = ?

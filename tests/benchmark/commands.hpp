@@ -1,0 +1,23 @@
+// Runs the `lockstep` program for a workload.
+#pragma once
+
+#include <sstream>
+#include <support/process.hpp>
+
+inline support::Process start(const std::string& arguments, const support::Scratch& scratch) {
+  std::vector<std::string> words{LOCKSTEP_PROGRAM};
+  std::istringstream stream(arguments);
+  for (std::string word; stream >> word;) words.push_back(word);
+  return {words, scratch.folder()};
+}
+
+inline support::Json result_of(support::Process& process) {
+  const support::Exit exit = process.wait();
+  if (exit.code != 0) throw std::runtime_error(exit.err);
+  return exit.json();
+}
+
+inline support::Json run(const std::string& arguments, const support::Scratch& scratch = {}) {
+  support::Process process = start("run --json --seed 1 " + arguments, scratch);
+  return result_of(process);
+}

@@ -1,0 +1,18 @@
+// Describes the agents of a paused simulation, for the prompt.
+#pragma once
+
+#include <lockstep/simulation.hpp>
+#include <string>
+
+namespace lockstep {
+
+/// The live agent with this id, or the only one with this name. Otherwise an InputError.
+Address find_agent(const Simulation& sim, const std::string& word);
+
+/// A page of agents from `first` on, with their states and trays.
+std::string list_agents(const Simulation& sim, Address first);
+
+/// One agent's fields, roles and messages.
+std::string describe_agent(const Simulation& sim, Address agent);
+
+}  // namespace lockstep
