@@ -114,7 +114,7 @@ class Simulation {
   /// A request from the outside world, to be delivered in cycle `at`, which has not yet begun.
   template <class A, class R>
   Receipt request(Tick at, Address to, Skill<A, R> skill, std::type_identity_t<A> arguments = {}) {
-    return request(at, to, Request{{&skill.record(), std::move(arguments)}});
+    return request(at, to, Request{{&skill.record(), pack(std::move(arguments))}});
   }
 
   Receipt request(Tick at, Address to, Request request);

@@ -47,7 +47,7 @@ void print(const Workload& workload, const std::map<std::string, double>& values
     ratio = fmt::format("{:.2f} x {}", times, workload.yardstick);
     result = verdict(workload, times);
   }
-  fmt::print("{:<34}{:>9.4g} {:<16}{:<28}{}\n", workload.name, value, workload.unit, ratio, result);
+  fmt::print("{:<34}{:>9.4g} {:<16}{:<32}{}\n", workload.name, value, workload.unit, ratio, result);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ struct Scripted {
   void start(Task& task) const { opening(task); }
 
   void on_answer(const Task& task, const Reply& reply) {
-    sum += std::any_cast<int>(reply.value);
+    sum += reply.value.as<int>();
     note(task, fmt::format("answer {} from {}", reply.subtask.tag, reply.subtask.agent.id));
   }
 
@@ -228,6 +228,27 @@ TEST_F(Tasks, CostFollowsEventsAndNotCycles) {
   while (sim.step()) ++steps;
   EXPECT_EQ(sim.now(), 2'000'000'001);
   EXPECT_EQ(steps, 4);
+}
+
+TEST_F(Tasks, ArgumentsAndResultsOfAnySizeKeepTheirTypes) {
+  using Words = std::vector<std::string>;
+  const auto join = sim.skill<Words, std::string>("join");
+  const Address joiner = helper([&](Clerk& clerk) {
+    clerk.learn(join, [](Task&, const Words& words) { return words.at(0) + words.at(1); });
+  });
+  const Role stepped = sim.role("office", "stepped");
+  sim.launch(support::Actor{[&](Self& self) {
+               if (self.now() == 0) self.ask(joiner, join, {"a long first word, ", "and a second"});
+               const auto answer = self.receive<Answer>();
+               if (!answer) return;
+               notes.push_back(answer->payload.result(join));
+               notes.push_back(error_of([&] { return answer->payload.result(nap); }));
+             }},
+             stepped);
+  sim.activate<&support::Actor::act>(stepped);
+  sim.run(4);
+  EXPECT_THAT(notes, ElementsAre("a long first word, and a second",
+                                 "this is for the skill 'join', not 'nap'"));
 }
 
 TEST_F(Tasks, MistakesAreNamed) {

@@ -76,11 +76,6 @@ void Simulation::call_hook(void (*hook)(void*, Self&), Address agent, Slot slot)
   }
 }
 
-Self Simulation::self_of(Address agent, Slot slot) {
-  Chunk& chunk = population_.chunk(slot);
-  return {*this, agent, slot, chunk.random(slot), chunk.life(slot)};
-}
-
 Self Simulation::from_outside() { return self_of(outside, outside_slot); }
 Random& Simulation::random() { return from_outside().random; }
 

@@ -80,14 +80,14 @@ class Self {
   /// Sends a request, to an agent or a role. The Answer comes as a reply.
   template <class A, class R>
   Receipt ask(auto to, Skill<A, R> skill, std::type_identity_t<A> arguments = {}, Tick delay = 1) {
-    return send(to, Request{{&skill.record(), std::move(arguments)}}, delay);
+    return send(to, Request{{&skill.record(), pack(std::move(arguments))}}, delay);
   }
 
   /// Lets an agent that is not a task agent serve a request that it has received.
   template <class A, class R>
   Receipt answer(const Envelope& request, Skill<A, R> skill, std::type_identity_t<R> result = {},
                  Tick delay = 1) {
-    return reply(request, Answer{{&skill.record(), std::move(result)}}, delay);
+    return reply(request, Answer{{&skill.record(), pack(std::move(result))}}, delay);
   }
 
   /// What would become of a message to this role.
@@ -164,5 +164,10 @@ class Self {
   Slot slot_;
   const Life& life_;
 };
+
+inline Self Simulation::self_of(Address agent, Slot slot) {
+  Chunk& chunk = population_.chunk(slot);
+  return {*this, agent, slot, chunk.random(slot), chunk.life(slot)};
+}
 
 }  // namespace lockstep

@@ -21,7 +21,6 @@ class Strictness final : public Json::json_sax_t {
     Level& level = levels_.back();
     level.last_key = key;
     if (!level.keys.insert(key).second) throw InputError(path() + ": the key appears twice");
-    if (level.keys.size() > 10'000) throw InputError(path() + ": more than 10,000 keys");
     return true;
   }
 
@@ -160,7 +159,7 @@ std::vector<std::pair<std::string, Input>> Input::members() const {
 
 std::optional<Input> Input::member(std::string_view key) const {
   expect(value_->is_object(), "an object");
-  const auto found = value_->find(std::string(key));
+  const auto found = value_->find(key);
   if (found == value_->end()) return std::nullopt;
   return child(*found, key);
 }

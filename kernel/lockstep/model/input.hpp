@@ -12,10 +12,10 @@
 
 namespace lockstep {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
-/// Allows comments and a byte-order mark. Refuses duplicate keys, nesting deeper than 64 levels,
-/// and objects of more than 10,000 keys.
+/// Allows comments and a byte-order mark. Refuses duplicate keys, and nesting deeper than 64
+/// levels.
 Json parse_json(std::string_view text);
 
 /// A JSON value and its place in the user's input. The value must outlive it.

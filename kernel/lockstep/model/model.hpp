@@ -17,7 +17,8 @@ template <class Context>
 class Configurable {
  public:
   struct Configured {
-    std::string params;  ///< A JSON object with every parameter, defaults included.
+    /// The name and the JSON text of every parameter, defaults included.
+    std::vector<std::pair<std::string, std::string>> params;
     std::function<void(Context&)> apply;
   };
 
@@ -25,17 +26,20 @@ class Configurable {
   Configurable(void (*function)(Context&, const P&))
       : params_(describe_params<P>), configure_([function](const Input& input) {
           P values = read_params<P>(input, "parameter");
-          std::string json;
-          write_value(values, json);
+          decltype(Configured::params) texts;
+          for_each_param<P>([&](const auto& param) {
+            write_value(values.*param.member, texts.emplace_back(param.name, "").second);
+          });
           // Shared, so that agents may keep a reference to it while the Configured exists.
-          return Configured{json, [function, kept = std::make_shared<const P>(std::move(values))](
-                                      Context& context) { function(context, *kept); }};
+          return Configured{std::move(texts),
+                            [function, kept = std::make_shared<const P>(std::move(values))](
+                                Context& context) { function(context, *kept); }};
         }) {}
 
   Configurable(void (*function)(Context&))
       : params_(describe_params<NoParams>), configure_([function](const Input& input) {
           read_params<NoParams>(input, "parameter");
-          return Configured{"{}", function};
+          return Configured{{}, function};
         }) {}
 
   [[nodiscard]] std::vector<ParamInfo> params() const { return params_(); }

@@ -63,15 +63,15 @@ void Channel::deliver(const Population& population, Doorbell* doorbell) {
   spare_round_ = rounds_.extract(rounds_.begin());
   Round& round = spare_round_.mapped();
   if (!round.by_sender) sort(round);
-  std::array<Slot, longest_stretch> slots{};
   for (const Stretch stretch : round.stretches) {
     // In a loop of their own, these look-ups overlap.
     for (Place place = stretch.first; place < stretch.end; ++place) {
       next_[place] = 0;
-      slots[place - stretch.first] = population.find(envelope(place).receiver);
+      const Slot slot = slots_[place - stretch.first] = population.find(envelope(place).receiver);
+      if (slot < queues_.size()) __builtin_prefetch(&queues_[slot]);
     }
     for (Place place = stretch.first; place < stretch.end; ++place) {
-      const Slot slot = slots[place - stretch.first];
+      const Slot slot = slots_[place - stretch.first];
       const bool wanted = doorbell == nullptr || doorbell->ring(slot, *this, place);
       // The outside world keeps no mailbox, which nobody would empty.
       if (!wanted || slot == no_slot || slot == outside_slot) {

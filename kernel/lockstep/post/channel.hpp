@@ -111,6 +111,7 @@ class Channel {
   Places places_;
   std::map<Tick, Round> rounds_;
   std::map<Tick, Round>::node_type spare_round_;
+  std::array<Slot, longest_stretch> slots_{};  // Of the recipients of the stretch being delivered.
   Hasher sent_;
 };
 

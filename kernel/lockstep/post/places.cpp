@@ -16,10 +16,9 @@ void Places::end_sweep() {
     vacancies += std::popcount(word);
     in_whole_words += word == all ? bits : 0;
   }
-  if (vacancies >= capacity() / 2) {
-    frugal_ = in_whole_words < capacity() / 4;
-    return;
-  }
+  if (in_whole_words >= capacity() / 8) return;
+  frugal_ = vacancies >= capacity() / 2;
+  if (frugal_) return;
   if (2 * capacity() > std::numeric_limits<Place>::max()) {
     throw std::length_error("too many messages of one type are unread or in flight");
   }

@@ -13,10 +13,10 @@ class Behaviour {
   Behaviour& operator=(const Behaviour&) = delete;
   virtual ~Behaviour() = default;
 
-  virtual void start(Task& task, const std::any& arguments) = 0;
+  virtual void start(Task& task, const SkillData& arguments) = 0;
   virtual void on_answer(Task& /*task*/, const Reply& /*reply*/) {}
   virtual void on_timeout(Task& /*task*/, const Subtask& /*subtask*/) {}
-  virtual std::any finish(Task& task) = 0;
+  virtual SkillData finish(Task& task) = 0;
 
   const Tick duration;
 };
@@ -40,15 +40,15 @@ decltype(auto) call_with(Code&& code, const Extra& extra, Leading&... leading) {
 
 // A skill that has no result may return void.
 template <class R>
-std::any result_of(auto code) {
+SkillData result_of(auto code) {
   if constexpr (std::is_void_v<decltype(code())>) {
     static_assert(std::same_as<R, Nothing>, "this skill must return its result");
     code();
-    return Nothing{};
+    return pack(Nothing{});
   } else {
     static_assert(std::convertible_to<decltype(code()), R>,
                   "this is not the skill's type of result");
-    return std::make_any<R>(code());
+    return pack<R>(code());
   }
 }
 
@@ -61,16 +61,16 @@ class AtomicBehaviour final : public Behaviour {
   AtomicBehaviour(Function function, Tick duration)
       : Behaviour(duration), function_(std::move(function)) {}
 
-  void start(Task& task, const std::any& arguments) override {
+  void start(Task& task, const SkillData& arguments) override {
     result_ = detail::result_of<R>(
-        [&] { return detail::call_with(function_, *std::any_cast<A>(&arguments), task); });
+        [&] { return detail::call_with(function_, arguments.template as<A>(), task); });
   }
 
-  std::any finish(Task& /*task*/) override { return std::move(result_); }
+  SkillData finish(Task& /*task*/) override { return std::move(result_); }
 
  private:
   Function function_;
-  std::any result_;
+  SkillData result_;
 };
 
 /// A skill that is a struct with `start`, `on_answer`, `on_timeout` and `finish`. Each task works
@@ -81,9 +81,9 @@ class CompositeBehaviour final : public Behaviour {
   CompositeBehaviour(Parts prototype, Tick duration)
       : Behaviour(duration), prototype_(std::move(prototype)) {}
 
-  void start(Task& task, const std::any& arguments) override {
-    detail::call_with(&Parts::start, *std::any_cast<A>(&arguments),
-                      environment_.emplace(prototype_), task);
+  void start(Task& task, const SkillData& arguments) override {
+    detail::call_with(&Parts::start, arguments.template as<A>(), environment_.emplace(prototype_),
+                      task);
   }
 
   void on_answer(Task& task, const Reply& reply) override {
@@ -100,7 +100,7 @@ class CompositeBehaviour final : public Behaviour {
     }
   }
 
-  std::any finish(Task& task) override {
+  SkillData finish(Task& task) override {
     return detail::result_of<R>([&] {
       if constexpr (requires { &Parts::finish; }) return environment_->finish(task);
     });

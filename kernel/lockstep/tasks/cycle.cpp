@@ -13,8 +13,7 @@ void Workshop::visit(TaskAgent& agent, std::span<const Alarm> alarms) {
   agent.ready_ = false;
   try {
     if (std::exchange(agent.answered_, false)) {
-      agent.task_.finished = sim_.now();
-      tell(agent.task_);
+      tell(agent, sim_.now());
       set_state(agent, TaskState::idle);
     }
     if (agent.state_ == TaskState::waiting_for_answer) {
@@ -71,9 +70,10 @@ void Workshop::take_request(Task& task, TaskAgent& agent, const Message<Request>
   agent.behaviour_ = behaviour;
   agent.duration_ = behaviour->duration;
   agent.request_ = static_cast<const Envelope&>(request);
-  agent.task_ = {request.id, request.payload.parent, agent.address_, &skill, request.due,
-                 sim_.now()};
-  tell(agent.task_);
+  agent.skill_ = &skill;
+  agent.parent_ = request.payload.parent;
+  agent.started_ = sim_.now();
+  tell(agent, std::nullopt);
   behaviour->start(task, request.payload.value);
 }
 
@@ -99,10 +99,10 @@ void Workshop::take_answer(Task& task, TaskAgent& agent) {
 void Workshop::settle(Task& task, TaskAgent& agent, TaskAgent::Waited& waited, Answer* answer) {
   waited.stage = TaskAgent::Waited::Stage::over;
   const Subtask subtask = waited.subtask;
-  if (waited.contract) {
-    TaskAgent::Contract& contract = agent.contracts_[*waited.contract];
-    if (answer != nullptr && std::any_cast<double>(answer->value) < contract.best_cost) {
-      contract.best_cost = std::any_cast<double>(answer->value);
+  if (waited.contract != TaskAgent::no_contract) {
+    TaskAgent::Contract& contract = agent.contracts_[waited.contract];
+    if (answer != nullptr && answer->value.as<double>() < contract.best_cost) {
+      contract.best_cost = answer->value.as<double>();
       contract.award.agent = subtask.agent;
     }
     if (--contract.open_calls == 0) award(task, agent, std::move(contract));
@@ -131,12 +131,12 @@ void Workshop::award(Task& task, TaskAgent& agent, TaskAgent::Contract contract)
 
 void Workshop::finish(Task& task, TaskAgent& agent) {
   --pending_;
-  std::any result = std::exchange(agent.behaviour_, nullptr)->finish(task);
+  SkillData result = std::exchange(agent.behaviour_, nullptr)->finish(task);
   agent.subtasks_.clear();
   agent.contracts_.clear();
   if (!task.self.alive()) return;
   // Sent even if the requester has died, because its leaving is what frees the agent.
-  post_.send(agent.address_, agent.request_.sender, Answer{{agent.task_.skill, std::move(result)}},
+  post_.send(agent.address_, agent.request_.sender, Answer{{agent.skill_, std::move(result)}},
              post_.due_after(agent.duration_), agent.request_.id);
   set_state(agent, TaskState::busy);
 }

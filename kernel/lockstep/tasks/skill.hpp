@@ -2,11 +2,11 @@
 // ordinary messages that carry it.
 #pragma once
 
-#include <any>
 #include <lockstep/fields/hashing.hpp>
 #include <lockstep/fields/json_text.hpp>
 #include <lockstep/fields/reading.hpp>
 #include <lockstep/post/message.hpp>
+#include <lockstep/tasks/skill_data.hpp>
 #include <string>
 
 namespace lockstep {
@@ -21,16 +21,16 @@ concept SkillValue =
 
 /// What the kernel can do with such a value without knowing its type.
 struct ValueCodec {
-  void (*hash)(const std::any& value, Hasher& hasher);
-  void (*write_json)(const std::any& value, std::string& out);
-  std::any (*read_json)(const Input& input);
+  void (*hash)(const SkillData& value, Hasher& hasher);
+  void (*write_json)(const SkillData& value, std::string& out);
+  SkillData (*read_json)(const Input& input);
 };
 
 template <SkillValue T>
 inline constexpr ValueCodec codec_of{
-    [](const std::any& value, Hasher& hasher) { hash_value(*std::any_cast<T>(&value), hasher); },
-    [](const std::any& value, std::string& out) { append_json(*std::any_cast<T>(&value), out); },
-    [](const Input& input) { return std::any(read_field_value<T>(input)); }};
+    [](const SkillData& value, Hasher& hasher) { hash_value(value.template as<T>(), hasher); },
+    [](const SkillData& value, std::string& out) { append_json(value.template as<T>(), out); },
+    [](const Input& input) { return pack(read_field_value<T>(input)); }};
 
 struct SkillRecord {
   std::string name;
@@ -61,7 +61,7 @@ class Skill {
 template <const ValueCodec* SkillRecord::* Codec>
 struct SkillPayload {
   const SkillRecord* skill = nullptr;
-  std::any value{};
+  SkillData value{};
 
   template <class A, class R>
   [[nodiscard]] bool is(Skill<A, R> other) const {
@@ -83,7 +83,7 @@ struct SkillPayload {
       throw std::logic_error("this is for the skill '" + skill->name + "', not '" +
                              expected.name() + "'");
     }
-    return *std::any_cast<T>(&value);
+    return value.template as<T>();
   }
 };
 

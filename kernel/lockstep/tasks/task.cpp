@@ -8,8 +8,8 @@ const Envelope& Task::request() const { return agent_.request_; }
 std::size_t Task::outstanding() const { return agent_.outstanding_; }
 void Task::set_duration(Tick duration) { agent_.duration_ = checked_duration(duration); }
 
-Receipt Task::send(auto to, const SkillRecord& skill, std::any arguments, SubtaskOptions options,
-                   std::optional<std::size_t> contract) {
+Receipt Task::send(auto to, const SkillRecord& skill, SkillData arguments, SubtaskOptions options,
+                   std::uint32_t contract) {
   if (options.timeout < 1) {
     throw std::invalid_argument(
         fmt::format("a timeout must be at least 1, not {}", options.timeout));
@@ -21,24 +21,25 @@ Receipt Task::send(auto to, const SkillRecord& skill, std::any arguments, Subtas
 
   const Tick delivery = self.now() + 1;
   const Tick deadline = options.timeout < never - delivery ? delivery + options.timeout : never;
-  agent_.subtasks_.push_back(
-      {{receipt.id, receipt.receiver, &skill, options.tag}, deadline, contract});
+  TaskAgent::Waited& waited = agent_.subtasks_.emplace_back();
+  waited.subtask = {receipt.id, receipt.receiver, &skill, options.tag};
+  waited.contract = contract;
   if (deadline != never) agent_.workshop_->set_alarm(deadline, self.address, receipt.id);
-  if (!contract) ++agent_.outstanding_;
+  if (contract == TaskAgent::no_contract) ++agent_.outstanding_;
   return receipt;
 }
 
-Receipt Task::send_subtask(Address to, const SkillRecord& skill, std::any arguments,
+Receipt Task::send_subtask(Address to, const SkillRecord& skill, SkillData arguments,
                            SubtaskOptions options) {
-  return send(to, skill, std::move(arguments), options, std::nullopt);
+  return send(to, skill, std::move(arguments), options, TaskAgent::no_contract);
 }
 
-Receipt Task::send_subtask(Role to, const SkillRecord& skill, std::any arguments,
+Receipt Task::send_subtask(Role to, const SkillRecord& skill, SkillData arguments,
                            SubtaskOptions options) {
-  return send(to, skill, std::move(arguments), options, std::nullopt);
+  return send(to, skill, std::move(arguments), options, TaskAgent::no_contract);
 }
 
-Receipt Task::call_for_bids(Role bidders, const SkillRecord& skill, std::any arguments,
+Receipt Task::call_for_bids(Role bidders, const SkillRecord& skill, SkillData arguments,
                             SubtaskOptions options) {
   if (const Outcome refusal = self.reaches(bidders); refusal != Outcome::ok) return {refusal};
   const SkillRecord& bidding = agent_.bidding_for(skill);
@@ -46,7 +47,8 @@ Receipt Task::call_for_bids(Role bidders, const SkillRecord& skill, std::any arg
   Receipt last;
   for (const Address bidder : bidders.players()) {
     if (bidder == self.address) continue;
-    last = send(bidder, bidding, contract.arguments, options, agent_.contracts_.size());
+    last = send(bidder, bidding, contract.arguments, options,
+                static_cast<std::uint32_t>(agent_.contracts_.size()));
     contract.calls.push_back(agent_.subtasks_.back().subtask);
   }
   contract.open_calls = contract.calls.size();

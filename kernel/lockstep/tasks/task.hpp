@@ -44,7 +44,7 @@ class Task {
   template <class A, class R>
   Receipt ask(auto to, Skill<A, R> skill, std::type_identity_t<A> arguments = {},
               SubtaskOptions options = {}) {
-    return send_subtask(to, skill.record(), std::move(arguments), options);
+    return send_subtask(to, skill.record(), pack(std::move(arguments)), options);
   }
 
   /// Contract net: calls for bids from the role's other players, and collects them until all are in
@@ -53,22 +53,22 @@ class Task {
   template <class A, class R>
   Receipt contract(Role bidders, Skill<A, R> skill, std::type_identity_t<A> arguments,
                    SubtaskOptions options) {
-    return call_for_bids(bidders, skill.record(), std::move(arguments), options);
+    return call_for_bids(bidders, skill.record(), pack(std::move(arguments)), options);
   }
 
  private:
   friend class Workshop;
 
-  Receipt send_subtask(Address to, const SkillRecord& skill, std::any arguments,
+  Receipt send_subtask(Address to, const SkillRecord& skill, SkillData arguments,
                        SubtaskOptions options);
-  Receipt send_subtask(Role to, const SkillRecord& skill, std::any arguments,
+  Receipt send_subtask(Role to, const SkillRecord& skill, SkillData arguments,
                        SubtaskOptions options);
-  Receipt call_for_bids(Role bidders, const SkillRecord& skill, std::any arguments,
+  Receipt call_for_bids(Role bidders, const SkillRecord& skill, SkillData arguments,
                         SubtaskOptions options);
 
   /// Sends a request that the task then waits for, as a part of a contract if one is given.
-  Receipt send(auto to, const SkillRecord& skill, std::any arguments, SubtaskOptions options,
-               std::optional<std::size_t> contract);
+  Receipt send(auto to, const SkillRecord& skill, SkillData arguments, SubtaskOptions options,
+               std::uint32_t contract);
 
   TaskAgent& agent_;
 };

@@ -5,7 +5,7 @@
 namespace lockstep {
 namespace {
 
-constexpr auto key_of = [](const auto& entry) { return entry.first->key; };
+constexpr auto skill_of = [](const auto& entry) { return entry.first; };
 
 }  // namespace
 
@@ -21,12 +21,12 @@ void TaskAgent::add(const SkillRecord& skill, std::unique_ptr<Behaviour> behavio
   if (behaviour_for(skill) != nullptr) {
     throw std::logic_error(fmt::format("the skill '{}' is learnt twice", skill.name));
   }
-  skills_.emplace(std::ranges::lower_bound(skills_, skill.key, {}, key_of), &skill,
+  skills_.emplace(std::ranges::lower_bound(skills_, &skill, {}, skill_of), &skill,
                   std::move(behaviour));
 }
 
 Behaviour* TaskAgent::behaviour_for(const SkillRecord& skill) const {
-  const auto found = std::ranges::lower_bound(skills_, skill.key, {}, key_of);
+  const auto found = std::ranges::lower_bound(skills_, &skill, {}, skill_of);
   return found != skills_.end() && found->first == &skill ? found->second.get() : nullptr;
 }
 

@@ -22,7 +22,9 @@ class TaskAgent {
   }
 
   /// The task that it is working on, unless it is idle.
-  [[nodiscard]] const TaskView& task() const { return task_; }
+  [[nodiscard]] TaskView task() const {
+    return {request_.id, parent_, address_, skill_, request_.due, started_};
+  }
 
   /// `code` is a function `Result(Task&, const Arguments&)`, or a struct with the skill's parts.
   template <class A, class R, class Code>
@@ -53,18 +55,19 @@ class TaskAgent {
 
   using Handler = std::function<void(Self&, Channel&, Slot, Place)>;
 
+  static constexpr std::uint32_t no_contract = std::numeric_limits<std::uint32_t>::max();
+
   struct Waited {
     enum class Stage : std::uint8_t { sent, arrived, over };
 
     Subtask subtask;
-    Tick deadline = never;
-    std::optional<std::size_t> contract{};  // Whose call for a bid this is.
+    std::uint32_t contract = no_contract;  // Whose call for a bid this is.
     Stage stage = Stage::sent;
   };
 
   struct Contract {
     Subtask award;  // With the best bidder so far.
-    std::any arguments;
+    SkillData arguments;
     std::vector<Subtask> calls{};
     std::size_t open_calls = 0;
     double best_cost = std::numeric_limits<double>::infinity();
@@ -84,23 +87,24 @@ class TaskAgent {
   /// The present task's subtask with this id, unless it is over.
   Waited* waited(MessageId id);
 
-  Workshop* workshop_ = nullptr;
+  // In order of how often they are used, so that a visit touches few cache lines.
   Address address_;
-  Slot slot_ = no_slot;
   TaskState state_ = TaskState::idle;
   bool ready_ = false;     // It will be visited in the next cycle that begins.
   bool answered_ = false;  // Its result has left.
-  std::vector<std::pair<const SkillRecord*, std::unique_ptr<Behaviour>>> skills_;  // Sorted by key.
-  std::vector<std::pair<std::string_view, Handler>> handlers_;
-
-  // The present task.
-  Envelope request_;
-  TaskView task_;
-  Behaviour* behaviour_ = nullptr;
-  Tick duration_ = 1;
+  Slot slot_ = no_slot;
+  Behaviour* behaviour_ = nullptr;  // Of the present task, until its exit hook.
+  const SkillRecord* skill_ = nullptr;
   std::size_t outstanding_ = 0;
+  Tick duration_ = 1;
+  Envelope request_;
+  MessageId parent_ = 0;
+  Tick started_ = 0;
   std::vector<Waited> subtasks_;  // In order of id.
+  std::vector<std::pair<const SkillRecord*, std::unique_ptr<Behaviour>>> skills_;  // By address.
   std::vector<Contract> contracts_;
+  std::vector<std::pair<std::string_view, Handler>> handlers_;
+  Workshop* workshop_ = nullptr;
 };
 
 }  // namespace lockstep

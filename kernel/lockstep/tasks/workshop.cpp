@@ -57,7 +57,7 @@ void Workshop::set_alarm(Tick deadline, Address agent, MessageId subtask) {
 }
 
 void Workshop::wake(TaskAgent& agent) {
-  if (!std::exchange(agent.ready_, true)) ready_.push_back(agent.address_);
+  if (!std::exchange(agent.ready_, true)) ready_.emplace_back(agent.address_, agent.slot_);
 }
 
 bool Workshop::ring(Slot receiver, const Channel& channel, Place place) {
@@ -77,8 +77,8 @@ bool Workshop::ring(Slot receiver, const Channel& channel, Place place) {
   if (agent->state_ == TaskState::idle) wake(*agent);
   if (&channel == &requests_ && !journal_.task_listeners.empty()) {
     const Request& request = requests_.payload(place);
-    arrived_.push_back(
-        {envelope.id, request.parent, envelope.receiver, request.skill, envelope.due});
+    arrived_.emplace_back(agent, TaskView{envelope.id, request.parent, envelope.receiver,
+                                          request.skill, envelope.due});
   }
   return true;
 }
@@ -104,9 +104,6 @@ Tick Workshop::next_turn(Tick now) const {
 }
 
 void Workshop::execute(Self& /*scheduler*/) {
-  for (const TaskView& task : arrived_) tell(task);
-  arrived_.clear();
-
   std::vector<Alarm> ringing;
   for (; !alarms_.empty() && alarms_.top().deadline <= sim_.now(); alarms_.pop()) {
     if (unanswered(alarms_.top()) == nullptr) continue;
@@ -116,22 +113,37 @@ void Workshop::execute(Self& /*scheduler*/) {
 
   visiting_.clear();
   std::swap(visiting_, ready_);
-  if (!std::ranges::is_sorted(visiting_)) std::ranges::sort(visiting_, {}, &Address::id);
-  for (const Address address : visiting_) {
-    if (TaskAgent* const agent = find(address)) {
+  const auto id = [](const auto& entry) { return entry.first.id; };
+  if (!std::ranges::is_sorted(visiting_, {}, id)) std::ranges::sort(visiting_, {}, id);
+  for (std::size_t i = 0; i < visiting_.size(); ++i) {
+    // A visit mostly waits for memory, so the agents to come are fetched meanwhile.
+    if (const TaskAgent* const soon =
+            i + 4 < visiting_.size() ? at(visiting_[i + 4].second) : nullptr) {
+      __builtin_prefetch(&soon->address_);
+      __builtin_prefetch(&soon->request_.reply_to);
+      __builtin_prefetch(&soon->skills_);
+    }
+    const auto [address, slot] = visiting_[i];
+    if (TaskAgent* const agent = at(slot); agent != nullptr && agent->address_ == address) {
       visit(*agent, std::ranges::equal_range(ringing, address, {}, &Alarm::agent));
     }
   }
+  announce_queued();
+}
+
+// A request that was taken at once has been announced already, as started.
+void Workshop::announce_queued() {
+  for (const auto& [agent, task] : arrived_) {
+    if (agent->request_.id == task.id) continue;
+    for (TaskListener* listener : journal_.task_listeners) listener->on_task(task);
+  }
+  arrived_.clear();
 }
 
 void Workshop::set_state(TaskAgent& agent, TaskState state) {
   if (std::exchange(agent.state_, state) == state) return;
   journal_.task_states.add(sim_.now(), agent.address_.id, static_cast<int>(state));
   for (TaskListener* listener : journal_.task_listeners) listener->on_state(agent.address_, state);
-}
-
-void Workshop::tell(const TaskView& task) const {
-  for (TaskListener* listener : journal_.task_listeners) listener->on_task(task);
 }
 
 std::string Workshop::describe_waits() const {
@@ -152,7 +164,7 @@ std::string Workshop::describe_waits() const {
       for (const TaskAgent::Waited& waited : agent->subtasks_) {
         if (waited.stage == TaskAgent::Waited::Stage::over || ++count > most_listed) continue;
         waits.push_back(fmt::format("{}, doing '{}', waits for {} to answer '{}'",
-                                    label(agent->address_), agent->task_.skill->name,
+                                    label(agent->address_), agent->skill_->name,
                                     label(waited.subtask.agent), waited.subtask.skill->name));
       }
     }

@@ -56,6 +56,7 @@ class Workshop final : public Activator, public Doorbell {
   }
   [[nodiscard]] TaskAgent::Waited* unanswered(const Alarm& alarm) const;
   void wake(TaskAgent& agent);
+  void announce_queued();
 
   void visit(TaskAgent& agent, std::span<const Alarm> alarms);
   void take_any(Task& task, TaskAgent& agent);
@@ -67,7 +68,14 @@ class Workshop final : public Activator, public Doorbell {
   void finish(Task& task, TaskAgent& agent);
 
   void set_state(TaskAgent& agent, TaskState state);
-  void tell(const TaskView& task) const;
+
+  void tell(const TaskAgent& agent, std::optional<Tick> finished) const {
+    for (TaskListener* listener : journal_.task_listeners) {
+      TaskView task = agent.task();
+      task.finished = finished;
+      listener->on_task(task);
+    }
+  }
 
   Simulation& sim_;
   Post& post_;
@@ -76,11 +84,11 @@ class Workshop final : public Activator, public Doorbell {
   ChannelOf<Answer>& answers_;
   std::map<std::string, SkillRecord, std::less<>> skills_;
   std::vector<TaskAgent*> agents_;  // By slot.
-  std::vector<Address> ready_;
-  std::vector<Address> visiting_;
+  std::vector<std::pair<Address, Slot>> ready_;
+  std::vector<std::pair<Address, Slot>> visiting_;
   mutable std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> alarms_;
-  IdSet timed_out_;                // Subtasks whose answer is to be discarded.
-  std::vector<TaskView> arrived_;  // Requests that the listeners have not yet heard of.
+  IdSet timed_out_;  // Subtasks whose answer is to be discarded.
+  std::vector<std::pair<const TaskAgent*, TaskView>> arrived_;  // Requests of this cycle.
   std::int64_t pending_ = 0;
 };
 

@@ -1,31 +1,27 @@
 #include <lockstep/analysis/comparison.hpp>
+#include <lockstep/model/input.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
 namespace {
 
-// Its keys are sorted, so the order in which they were written makes no difference.
-using SortedJson = nlohmann::json;
-
-std::vector<Difference> differences(const SortedJson& a, const SortedJson& b) {
-  SortedJson both = a;
+std::vector<Difference> differences(const Json& a, const Json& b) {
+  Json both = a;
   both.update(b);
   std::vector<Difference> found;
   for (const auto& [key, value] : both.items()) {
     // As text, because the library takes 2^53 + 1 to equal the nearest double.
-    const Difference pair{key, a.value(key, SortedJson()).dump(),
-                          b.value(key, SortedJson()).dump()};
+    const Difference pair{key, a.value(key, Json()).dump(), b.value(key, Json()).dump()};
     if (pair.a != pair.b) found.push_back(pair);
   }
   return found;
 }
 
 void compare_inputs(const StoredRun& a, const StoredRun& b, Comparison& comparison) {
-  std::array<SortedJson, 2> inputs{SortedJson::parse(a.text("experiment")),
-                                   SortedJson::parse(b.text("experiment"))};
-  comparison.params = differences(inputs[0].value("params", SortedJson::object()),
-                                  inputs[1].value("params", SortedJson::object()));
-  for (SortedJson& document : inputs) {
+  std::array<Json, 2> inputs{Json::parse(a.text("experiment")), Json::parse(b.text("experiment"))};
+  comparison.params = differences(inputs[0].value("params", Json::object()),
+                                  inputs[1].value("params", Json::object()));
+  for (Json& document : inputs) {
     for (const char* key : {"params", "label", "watchers", "fingerprint_every"})
       document.erase(key);
   }
@@ -47,7 +43,7 @@ std::optional<Divergence> diverge(const StoredRun& a, const StoredRun& b, std::i
     if (left.text(1) != right.text(1)) {
       Divergence divergence{digest, tick, last_same};
       for (const Difference& part :
-           differences(SortedJson::parse(left.text(2)), SortedJson::parse(right.text(2)))) {
+           differences(Json::parse(left.text(2)), Json::parse(right.text(2)))) {
         divergence.parts.push_back(part.name);
       }
       return divergence;

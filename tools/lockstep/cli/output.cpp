@@ -183,10 +183,10 @@ std::string aligned(const std::vector<Line>& lines, std::string_view indent) {
   return out;
 }
 
-void print_json(const Json& value) { std::cout << to_text(value) << '\n'; }
+void print_json(const Report& value) { std::cout << to_text(value) << '\n'; }
 
-std::string to_text(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string to_text(const Report& value) {
+  return value.dump(-1, ' ', false, Report::error_handler_t::replace);
 }
 
 std::string to_text(const schema::Value& value) {

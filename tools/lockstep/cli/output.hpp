@@ -2,12 +2,15 @@
 #pragma once
 
 #include <array>
-#include <lockstep/model/input.hpp>
 #include <lockstep/schema/rows.hpp>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
 namespace lockstep {
+
+/// JSON for output, whose keys keep their order.
+using Report = nlohmann::ordered_json;
 
 enum class Format : std::uint8_t { table, csv, json };
 
@@ -21,13 +24,13 @@ void print_rows(schema::Rows rows, Format format, bool raw = false);
 std::string aligned(const std::vector<std::vector<std::string>>& lines,
                     std::string_view indent = "");
 
-void print_json(const Json& value);
+void print_json(const Report& value);
 
 /// On one line: control characters are spelled out.
 std::string to_text(const schema::Value& value);
-std::string to_text(const Json& value);
+std::string to_text(const Report& value);
 
-/// Unlike a Json, this text can hold infinities.
+/// Unlike a Report, this text can hold infinities.
 void append_json_value(const schema::Value& value, std::string& out);
 
 }  // namespace lockstep

@@ -12,14 +12,14 @@ namespace {
 
 using Lines = std::vector<std::vector<std::string>>;
 
-Json describe(const std::vector<ParamInfo>& params) {
-  Json all = Json::array();
+Report describe(const std::vector<ParamInfo>& params) {
+  Report all = Report::array();
   for (const ParamInfo& param : params) {
-    Json& entry = all.emplace_back(Json{{"name", param.name}, {"type", param.type}});
+    Report& entry = all.emplace_back(Report{{"name", param.name}, {"type", param.type}});
     entry["required"] = param.initial.empty();
     for (const auto& [key, text] :
          {std::pair{"default", param.initial}, {"min", param.min}, {"max", param.max}}) {
-      if (!text.empty()) entry[key] = Json::parse(text);
+      if (!text.empty()) entry[key] = Report::parse(text);
     }
     if (!param.choices.empty()) entry["choices"] = param.choices;
     entry["meaning"] = param.meaning;
@@ -28,7 +28,7 @@ Json describe(const std::vector<ParamInfo>& params) {
 }
 
 // Roles and types are not declared apart from the set-up, so it is run with the defaults.
-void describe_set_up(const Model& model, Json& description) {
+void describe_set_up(const Model& model, Report& description) {
   Simulation sim;
   sim.log().console = false;
   try {
@@ -37,11 +37,11 @@ void describe_set_up(const Model& model, Json& description) {
   } catch (...) {
     description["set_up_error"] = current_cause();
   }
-  Json& roles = description["roles"] = Json::array();
+  Report& roles = description["roles"] = Report::array();
   for (const Role role : sim.organisation().named_roles()) {
     roles.push_back({{"group", role.group().name()}, {"role", role.name()}});
   }
-  Json& fields = description["fields"] = Json::array();
+  Report& fields = description["fields"] = Report::array();
   for (const AgentType* type : sim.population().types()) {
     for (const FieldInfo& field : type->fields) {
       fields.push_back(
@@ -50,22 +50,22 @@ void describe_set_up(const Model& model, Json& description) {
   }
 }
 
-Json describe(const Model& model) {
-  Json description{{"name", model.name},
-                   {"summary", model.summary},
-                   {"ticks", model.ticks == never ? Json() : Json(model.ticks)},
-                   {"params", describe(model.set_up.params())},
-                   {"watchers", model.watchers}};
+Report describe(const Model& model) {
+  Report description{{"name", model.name},
+                     {"summary", model.summary},
+                     {"ticks", model.ticks == never ? Report() : Report(model.ticks)},
+                     {"params", describe(model.set_up.params())},
+                     {"watchers", model.watchers}};
   describe_set_up(model, description);
   return description;
 }
 
-Json describe(const WatcherType& type) {
+Report describe(const WatcherType& type) {
   return {
       {"name", type.name}, {"summary", type.summary}, {"params", describe(watcher_params(type))}};
 }
 
-std::string range_of(const Json& param) {
+std::string range_of(const Report& param) {
   if (param.contains("choices")) {
     return fmt::format("{}", fmt::join(param["choices"].get<std::vector<std::string>>(), ", "));
   }
@@ -80,12 +80,12 @@ void print_section(std::string_view title, const Lines& lines) {
   std::cout << aligned(lines, "  ");
 }
 
-void print(const Json& entry) {
+void print(const Report& entry) {
   std::cout << fmt::format("{}: {}\n", entry.value("name", ""), entry.value("summary", ""));
   Lines params{{"NAME", "TYPE", "DEFAULT", "RANGE", "MEANING"}};
-  for (const Json& param : entry["params"]) {
-    const Json initial = param.value("default", Json());
-    const bool blank = initial.is_null() || initial == Json("");
+  for (const Report& param : entry["params"]) {
+    const Report initial = param.value("default", Report());
+    const bool blank = initial.is_null() || initial == Report("");
     params.push_back({param["name"], param["type"],
                       param["required"] ? "required"
                       : blank           ? ""
@@ -96,11 +96,11 @@ void print(const Json& entry) {
   if (!entry.contains("roles")) return;
 
   Lines roles{{"GROUP", "ROLE"}};
-  for (const Json& role : entry["roles"])
+  for (const Report& role : entry["roles"])
     roles.push_back({role["group"].get<std::string>(), role["role"].get<std::string>()});
   print_section("Roles", roles);
   Lines fields{{"AGENT", "FIELD", "TYPE"}};
-  for (const Json& field : entry["fields"])
+  for (const Report& field : entry["fields"])
     fields.push_back({field["agent"], field["name"], field["type"]});
   print_section("Fields", fields);
   if (entry.contains("set_up_error")) {
@@ -109,16 +109,16 @@ void print(const Json& entry) {
   std::cout << "\nDefault ticks: "
             << (entry["ticks"].is_null() ? "no limit" : entry["ticks"].dump())
             << "\nDefault watchers:\n";
-  for (const Json& watcher : entry["watchers"])
+  for (const Report& watcher : entry["watchers"])
     std::cout << "  " << watcher.get<std::string>() << '\n';
 }
 
 int list(const Arguments& arguments, const auto& entries, const char* what) {
   if (!arguments.operands().empty()) {
-    const Json entry = describe(find_named(entries, arguments.operands()[0], what));
+    const Report entry = describe(find_named(entries, arguments.operands()[0], what));
     arguments.has("json") ? print_json(entry) : print(entry);
   } else if (arguments.has("json")) {
-    Json all = Json::array();
+    Report all = Report::array();
     for (const auto& entry : entries) all.push_back(describe(entry));
     print_json(all);
   } else {

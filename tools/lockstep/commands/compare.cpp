@@ -11,30 +11,30 @@
 namespace lockstep {
 namespace {
 
-Json to_json(const StoredRun& run) {
+Report to_json(const StoredRun& run) {
   const std::optional<Tick> ticks = run.integer("ticks");
-  return {
-      {"db", run.file()},
-      {"run", run.id()},
-      {"status", run.text("status")},
-      {"ticks", ticks ? Json(*ticks) : Json()},
-      {"fingerprint", run.text("fingerprint").empty() ? Json() : Json(run.text("fingerprint"))}};
+  return {{"db", run.file()},
+          {"run", run.id()},
+          {"status", run.text("status")},
+          {"ticks", ticks ? Report(*ticks) : Report()},
+          {"fingerprint",
+           run.text("fingerprint").empty() ? Report() : Report(run.text("fingerprint"))}};
 }
 
-Json to_json(const std::vector<Difference>& differences) {
-  Json all = Json::object();
+Report to_json(const std::vector<Difference>& differences) {
+  Report all = Report::object();
   for (const auto& [name, a, b] : differences)
-    all[name] = {{"a", Json::parse(a)}, {"b", Json::parse(b)}};
+    all[name] = {{"a", Report::parse(a)}, {"b", Report::parse(b)}};
   return all;
 }
 
 void print_as_json(const Comparison& comparison, const StoredRun& a, const StoredRun& b) {
-  Json result{{"identical", !comparison.divergence}};
+  Report result{{"identical", !comparison.divergence}};
   if (const auto& divergence = comparison.divergence) {
     result["divergence"] = {
         {"tick", divergence->tick},
         {"exact", divergence->exact()},
-        {"last_same", divergence->last_same >= 0 ? Json(divergence->last_same) : Json()},
+        {"last_same", divergence->last_same >= 0 ? Report(divergence->last_same) : Report()},
         {"reason", name_of(divergence->reason)},
         {"parts", divergence->parts}};
   }
@@ -80,9 +80,9 @@ void print(const Comparison& comparison, const StoredRun& a, const StoredRun& b)
                                       : "identical " + coverage(comparison.digests_checked,
                                                                 a.integer("ticks").value_or(0)))
             << '\n';
-  const Json left = to_json(a);
-  const Json right = to_json(b);
-  const auto plain = [](const Json& value) {
+  const Report left = to_json(a);
+  const Report right = to_json(b);
+  const auto plain = [](const Report& value) {
     return value.is_string() ? value.get<std::string>() : value.dump();
   };
   std::vector<std::vector<std::string>> lines{

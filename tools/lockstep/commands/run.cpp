@@ -50,26 +50,25 @@ std::string file_of(const Arguments& arguments, const Catalog& catalog) {
 
 Experiment experiment_from(const Arguments& arguments, const Catalog& catalog) {
   const std::string place = file_of(arguments, catalog);
-  const Json base =
-      place.empty() ? Json{{"model", arguments.operands()[0]}} : read_json_file(place);
-  const Model& model = in_context(place, [&]() -> auto& { return model_of(base, catalog); });
+  const std::string text = place.empty() ? "" : read_text_file(place);
+  const auto read = [&] {
+    return place.empty() ? Json{{"model", arguments.operands()[0]}} : parse_json(text);
+  };
+  Json document = in_context(place, read);
+  const Model& model = in_context(place, [&]() -> auto& { return model_of(document, catalog); });
 
-  Json document = overrides(arguments, model, catalog);
-  for (const auto& [key, value] : base.items()) {
-    if (key == "params") {
-      Json params = value;
-      if (params.is_object()) params.update(document[key]);
-      document[key] = std::move(params);
-    } else {
-      document.emplace(key, Json(value));
-    }
+  Json given = overrides(arguments, model, catalog);
+  if (document.contains("params")) {
+    if (document["params"].is_object()) document["params"].update(given["params"]);
+    given.erase("params");
   }
+  document.update(given);
   try {
     return resolve(document, catalog);
   } catch (const InputError& error) {
     // The file is named only if the fault is its own, and not an option's.
     try {
-      resolve(base, catalog);
+      resolve(read(), catalog);
     } catch (const InputError& own) {
       if (std::string_view(own.what()) == error.what()) in_context(place, [] { throw; });
     }
@@ -118,7 +117,7 @@ std::int64_t draw_seed() {
 void report(const Execution& execution, const RunResult& result, const Arguments& arguments) {
   const Experiment& experiment = execution.experiment();
   const schema::Checkpoint& end = result.checkpoint;
-  const auto or_null = [](bool known, Json value) { return known ? std::move(value) : Json(); };
+  const auto or_null = [](bool known, Report value) { return known ? std::move(value) : Report(); };
   if (!result.error.empty())
     std::cerr << fmt::format("run {} failed: {}\n", result.run, result.error);
   if (arguments.has("json")) {

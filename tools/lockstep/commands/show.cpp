@@ -26,7 +26,7 @@ void append_members(const schema::NamedValues& values, std::string& out, bool of
   }
 }
 
-void print_as_json(const StoredRun& run, const Json& params) {
+void print_as_json(const StoredRun& run, const Report& params) {
   std::string out = "{";
   append_members(run.columns(), out, true);
   out += R"(,"params":)" + to_text(params) + R"(,"rows":{)";
@@ -48,8 +48,8 @@ void print_section(std::string_view title, const schema::NamedValues& values) {
 
 int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
   const StoredRun run(arguments.operands()[0], arguments.db());
-  const Json experiment = Json::parse(run.text("experiment"));
-  const Json params = experiment.value("params", Json::object());
+  const Report experiment = Report::parse(run.text("experiment"));
+  const Report params = experiment.value("params", Report::object());
   if (arguments.has("json")) {
     print_as_json(run, params);
     return exit_ok;
@@ -61,10 +61,10 @@ int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
   schema::NamedValues settings;
   for (const auto& [name, value] : params.items()) settings.emplace_back(name, to_text(value));
   schema::NamedValues watchers;
-  for (const Json& watcher : experiment.value("watchers", Json::array())) {
+  for (const Report& watcher : experiment.value("watchers", Report::array())) {
     std::string given;
     for (const auto& [key, value] : watcher.items()) {
-      if (key != "type" && !value.empty() && value != Json(""))
+      if (key != "type" && !value.empty() && value != Report(""))
         given += fmt::format("{}={} ", key, to_text(value));
     }
     watchers.emplace_back(watcher.value("type", ""), given);

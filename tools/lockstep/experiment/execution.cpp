@@ -18,16 +18,14 @@ Tick affordable_interval(const Simulation& sim) {
   return agents < 10'000 ? 1 : agents < 100'000 ? 10 : 100;
 }
 
-schema::Value to_value(const Json& value) {
+schema::Value to_value(const std::string& json) {
+  if (json.starts_with('[') || json.starts_with('{')) return json;
+  const Json value = Json::parse(json);
   if (value.is_null()) return {};
   if (value.is_boolean()) return std::int64_t{value.get<bool>() ? 1 : 0};
   if (value.is_number_integer()) return value.get<std::int64_t>();
   if (value.is_number_float()) return value.get<double>();
-  return value.is_string() ? value.get<std::string>() : value.dump();
-}
-
-std::string text_of(const Json& document) {
-  return document.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return value.get<std::string>();
 }
 
 // One step, after the inputs whose turn it is. They are sent as late as this so that they get the
@@ -81,13 +79,12 @@ Execution::Execution(Experiment experiment, RunSettings settings)
 }
 
 schema::RunInputs Execution::inputs() const {
-  const Json document = to_document(experiment_);
   schema::RunInputs inputs{.model = experiment_.model->name,
                            .label = experiment_.label,
                            .seed = static_cast<std::int64_t>(sim_.seed()),
-                           .experiment = text_of(document),
+                           .experiment = to_document(experiment_),
                            .provenance = settings_.provenance};
-  for (const auto& [name, value] : document["params"].items()) {
+  for (const auto& [name, value] : experiment_.set_up.params) {
     inputs.params.emplace_back(name, to_value(value));
   }
   return inputs;
@@ -140,13 +137,13 @@ std::span<const UserInput> Execution::unsent_inputs() const {
 void Execution::add_input(UserInput input) {
   const auto place = std::ranges::upper_bound(experiment_.inputs, input.tick, {}, &UserInput::tick);
   experiment_.inputs.insert(place, std::move(input));
-  recorder_->amend(text_of(to_document(experiment_)));
+  recorder_->amend(to_document(experiment_));
 }
 
 void Execution::end_here() {
   experiment_.inputs.resize(inputs_sent_);
   if (!sim_.halted()) experiment_.ticks = sim_.now();
-  recorder_->amend(text_of(to_document(experiment_)));
+  recorder_->amend(to_document(experiment_));
 }
 
 // The tick that failed has spoilt the state, but the same inputs lead to the same bits.

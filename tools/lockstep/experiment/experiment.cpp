@@ -67,14 +67,43 @@ UserInput resolve_input(const Input& input, Tick earliest) {
           input.json().value("arguments", Json()).dump()};
 }
 
-Json to_document(const WatcherPlan& plan) {
-  Json watcher{{"type", plan.type->name}};
-  const Json params = Json::parse(plan.configured.params);
-  watcher.update(params);
-  watcher["every"] = plan.schedule.every;
-  watcher["from"] = plan.schedule.from;
-  if (plan.schedule.to != never) watcher["to"] = plan.schedule.to;
-  return watcher;
+void append_member(std::string_view key, const auto& value, std::string& out) {
+  append_json_key(key, out);
+  append_json(value, out);
+}
+
+void append_params(const auto& configured, std::string& out) {
+  for (const auto& [name, json] : configured.params) {
+    append_json_key(name, out);
+    out += json;
+  }
+}
+
+void append_item(const WatcherPlan& plan, std::string& out) {
+  append_member("type", plan.type->name, out);
+  append_params(plan.configured, out);
+  append_member("every", plan.schedule.every, out);
+  append_member("from", plan.schedule.from, out);
+  if (plan.schedule.to != never) append_member("to", plan.schedule.to, out);
+}
+
+void append_item(const UserInput& input, std::string& out) {
+  append_member("tick", input.tick, out);
+  append_member("to", input.to, out);
+  append_member("skill", input.skill, out);
+  append_json_key("arguments", out);
+  out += input.arguments;
+}
+
+void append_list(std::string_view key, const auto& items, std::string& out) {
+  append_json_key(key, out);
+  out += '[';
+  for (const auto& item : items) {
+    append_json_comma(out);
+    append_item(item, out += '{');
+    out += '}';
+  }
+  out += ']';
 }
 
 }  // namespace
@@ -85,7 +114,7 @@ std::vector<ParamInfo> watcher_params(const WatcherType& type) {
   return params;
 }
 
-Json read_json_file(const std::filesystem::path& file) {
+std::string read_text_file(const std::filesystem::path& file) {
   constexpr std::size_t size_limit = std::size_t{64} << 20;
   return in_context(file.string(), [&] {
     std::ifstream in(file, std::ios::binary);
@@ -96,7 +125,7 @@ Json read_json_file(const std::filesystem::path& file) {
       if (text.size() > size_limit) throw InputError("the file is larger than 64 MiB");
     }
     if (!in.eof()) throw InputError(std::generic_category().message(errno));
-    return parse_json(text);
+    return text;
   });
 }
 
@@ -136,23 +165,22 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
   return experiment;
 }
 
-Json to_document(const Experiment& experiment) {
-  Json document{{"model", experiment.model->name}};
-  if (!experiment.label.empty()) document["label"] = experiment.label;
-  if (experiment.seed) document["seed"] = *experiment.seed;
+// Written as text, because the parameters already are, and they can be many megabytes.
+std::string to_document(const Experiment& experiment) {
+  std::string out = "{";
+  append_member("model", experiment.model->name, out);
+  if (!experiment.label.empty()) append_member("label", experiment.label, out);
+  if (experiment.seed) append_member("seed", *experiment.seed, out);
   if (experiment.ticks != never || experiment.model->ticks != never)
-    document["ticks"] = experiment.ticks;
-  document["params"] = Json::parse(experiment.set_up.params);
-  if (experiment.fingerprint_every) document["fingerprint_every"] = *experiment.fingerprint_every;
-  Json& watchers = document["watchers"] = Json::array();
-  for (const WatcherPlan& plan : experiment.watchers) watchers.push_back(to_document(plan));
-  for (const UserInput& input : experiment.inputs) {
-    document["inputs"].push_back({{"tick", input.tick},
-                                  {"to", input.to.id},
-                                  {"skill", input.skill},
-                                  {"arguments", Json::parse(input.arguments)}});
-  }
-  return document;
+    append_member("ticks", experiment.ticks, out);
+  append_json_key("params", out);
+  append_params(experiment.set_up, out += '{');
+  out += '}';
+  if (experiment.fingerprint_every)
+    append_member("fingerprint_every", *experiment.fingerprint_every, out);
+  append_list("watchers", experiment.watchers, out);
+  if (!experiment.inputs.empty()) append_list("inputs", experiment.inputs, out);
+  return out += '}';
 }
 
 }  // namespace lockstep

@@ -31,8 +31,8 @@ struct Experiment {
   std::vector<UserInput> inputs;  ///< By tick.
 };
 
-/// Reads a JSON file of at most 64 MiB.
-Json read_json_file(const std::filesystem::path& file);
+/// Reads a file of at most 64 MiB.
+std::string read_text_file(const std::filesystem::path& file);
 
 const Model& model_of(const Json& document, const Catalog& catalog);
 
@@ -40,7 +40,7 @@ const Model& model_of(const Json& document, const Catalog& catalog);
 Experiment resolve(const Json& document, const Catalog& catalog);
 
 /// An experiment file that says everything, and so means the same if defaults change.
-Json to_document(const Experiment& experiment);
+std::string to_document(const Experiment& experiment);
 
 /// The type's own parameters, then `every`, `from` and `to`.
 std::vector<ParamInfo> watcher_params(const WatcherType& type);
