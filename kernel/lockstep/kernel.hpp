@@ -5,6 +5,8 @@
 #include <lockstep/agents/self.hpp>
 #include <lockstep/model/model.hpp>
 #include <lockstep/numbers/maths.hpp>
+#include <lockstep/procedures/resource.hpp>
+#include <lockstep/procedures/self_procedures.hpp>
 #include <lockstep/scheduling/pass.hpp>
 #include <lockstep/simulation.hpp>
 #include <lockstep/tasks/workshop.hpp>

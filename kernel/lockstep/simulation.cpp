@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <lockstep/agents/describe.hpp>
+#include <lockstep/procedures/runtime.hpp>
 #include <lockstep/simulation.hpp>
 #include <lockstep/watching/probe.hpp>
 
@@ -20,7 +21,34 @@ Simulation::Simulation(std::uint64_t seed, InstructionSet widest)
   seats_.push_back({&scheduler_, outside, outside_slot});
 }
 
-Simulation::~Simulation() = default;
+// Frames unwind while all that they may use still exists, but what watchers write to may not.
+Simulation::~Simulation() {
+  journal_.population_listeners.clear();
+  journal_.message_listeners.clear();
+  journal_.procedure_listeners.clear();
+  if (runtime_) runtime_->cancel_all();
+}
+
+Runtime& Simulation::make_runtime() {
+  runtime_ = std::make_unique<Runtime>(*this, post_, journal_);
+  return *runtime_;
+}
+
+void Simulation::use_realtime_clock(Pacer::Seconds tick_length) {
+  if (stage_ != Stage::set_up || tick_length.count() <= 0) {
+    throw std::invalid_argument(
+        "the real-time clock needs a tick length above 0, before the run starts");
+  }
+  journal_.realtime = true;
+  pace(tick_length);
+}
+
+SignalPort Simulation::signal_port() { return runtime().signals.open_port(); }
+
+void Simulation::for_each_pending(const std::function<void(const MessageView&)>& visit) const {
+  post_.for_each_pending(visit);
+  if (runtime_) runtime_->signals.for_each_pending(visit);
+}
 
 Activator& Simulation::activate(std::string method, Role role, Schedule schedule) {
   return scheduler_.add(NamedActivator(std::move(method), role, schedule));
@@ -63,8 +91,10 @@ void Simulation::advance(auto work) {
     work();
     stage_ = Stage::between_ticks;
   } catch (...) {
-    stage_ = Stage::failed;
+    stage_ = Stage::between_ticks;
+    failed_ = true;
     post_.recall_after(last_message);
+    if (runtime_) runtime_->signals.recall_after(last_message);
     throw RunError(fmt::format("tick {}: {}", std::exchange(journal_.now, from), current_cause()));
   }
 }
@@ -80,7 +110,7 @@ void Simulation::start() {
 
 bool Simulation::step(Tick limit) {
   start();
-  if (stage_ >= Stage::failed || halted_) return false;
+  if (stage_ == Stage::finished || failed_ || halted_) return false;
   const Tick due = next_due();
   if (due == never) check_for_deadlock();
   if (due == never || now() >= limit) return false;
@@ -91,6 +121,7 @@ bool Simulation::step(Tick limit) {
     if (due == now()) {
       post_.deliver();
       act();
+      if (runtime_) runtime_->run_tick();
       journal_.now = target;
       conclude_tick();
     } else {
@@ -110,9 +141,9 @@ Tick Simulation::run(Tick limit) {
 void Simulation::finish() {
   start();
   if (stage_ == Stage::finished) return;
-  const bool failed = stage_ == Stage::failed;
   advance([&] {
-    if (!failed) observe(true);
+    if (runtime_ && !failed_) runtime_->check_failures(true);
+    if (!failed_) observe(true);
     for (std::size_t i = 0, count = watchers_.size(); i < count; ++i) {
       const auto [address, slot] = watchers_[i];
       call_hook(population_.chunk(slot).type.end, address, slot);
@@ -122,7 +153,7 @@ void Simulation::finish() {
 }
 
 Tick Simulation::next_due() const {
-  Tick due = post_.next_due();
+  Tick due = std::min(post_.next_due(), runtime_ ? runtime_->next_due() : never);
   for (const Seat& seat : seats_) {
     Chunk& chunk = population_.chunk(seat.slot);
     if (chunk.life(seat.slot) == Life::dead) continue;

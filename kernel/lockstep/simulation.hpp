@@ -17,7 +17,11 @@
 
 namespace lockstep {
 
+class Runtime;
+class SignalPort;
 class Workshop;
+template <class P>
+class Subject;
 
 /// A number that the model itself reports.
 struct Metric {
@@ -119,6 +123,19 @@ class Simulation {
 
   Receipt request(Tick at, Address to, Request request);
 
+  // Signals. Procedures are started through a Self.
+
+  /// Defined in self_procedures.hpp.
+  template <SkillValue P = Nothing>
+  Subject<P> subject(std::string_view name);
+
+  /// Ticks follow the wall clock, and a signal is processed as it is sent. Call it in the set-up.
+  void use_realtime_clock(Pacer::Seconds tick_length);
+  [[nodiscard]] bool realtime() const { return journal_.realtime; }
+
+  /// For other threads, under the real-time clock.
+  SignalPort signal_port();
+
   // What the model says of itself.
 
   /// Runs after set-up and after each tick, before the watchers. It does not keep the run alive.
@@ -175,6 +192,15 @@ class Simulation {
   /// Null unless the model has skills or task agents.
   [[nodiscard]] const Workshop* tasks() const { return workshop_; }
 
+  /// Null unless the model has procedures or signals.
+  [[nodiscard]] const Runtime* procedures() const { return runtime_.get(); }
+
+  /// Whether a tick has thrown.
+  [[nodiscard]] bool failed() const { return failed_; }
+
+  /// Visits the messages in flight, and the signals that have not been processed.
+  void for_each_pending(const std::function<void(const MessageView&)>& visit) const;
+
   /// Those reported on the way to the present tick from the one before.
   [[nodiscard]] std::span<const Metric> metrics() const { return settled_metrics_; }
 
@@ -198,7 +224,7 @@ class Simulation {
   friend class Watcher;
   friend class Workshop;
 
-  enum class Stage : std::uint8_t { set_up, between_ticks, in_tick, failed, finished };
+  enum class Stage : std::uint8_t { set_up, between_ticks, in_tick, finished };
 
   struct Seat {
     Scheduler* scheduler;
@@ -219,6 +245,8 @@ class Simulation {
   void call_hook(void (*hook)(void*, Self&), Address agent, Slot slot);
   Self self_of(Address agent, Slot slot);
 
+  Runtime& runtime() { return runtime_ ? *runtime_ : make_runtime(); }
+  Runtime& make_runtime();
   Workshop& workshop();
   const SkillRecord& name_skill(std::string_view name, const ValueCodec& arguments,
                                 const ValueCodec& result);
@@ -240,6 +268,7 @@ class Simulation {
   Post post_{population_, journal_};
   Scheduler scheduler_;
   Workshop* workshop_ = nullptr;
+  std::unique_ptr<Runtime> runtime_;
   std::vector<Seat> seats_;  // Every scheduler, in order of id.
   std::vector<Newborn> watchers_;
   std::vector<std::function<void(Simulation&)>> after_tick_;
@@ -251,6 +280,7 @@ class Simulation {
   Address last_agent_{-1};  // The outside world is born first.
   Stage stage_ = Stage::set_up;
   bool halted_ = false;
+  bool failed_ = false;
 };
 
 template <Agent T>
@@ -265,6 +295,8 @@ Address Simulation::launch(std::string_view name, T agent, IsRole auto... roles)
   if constexpr (std::derived_from<T, TaskAgent>) enlist(placed, newborn);
   if constexpr (WatcherAgent<T>) {
     enlist(placed, newborn.address);
+    if constexpr (std::derived_from<T, ProcedureListener>)
+      journal_.procedure_listeners.push_back(&placed);
     if constexpr (std::derived_from<T, TaskListener>) journal_.task_listeners.push_back(&placed);
     if constexpr (std::derived_from<T, PopulationListener>) {
       journal_.population_listeners.push_back(&placed);

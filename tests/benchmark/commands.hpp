@@ -1,6 +1,7 @@
 // Runs the `lockstep` program for a workload.
 #pragma once
 
+#include <functional>
 #include <sstream>
 #include <support/process.hpp>
 
@@ -20,4 +21,20 @@ inline support::Json result_of(support::Process& process) {
 inline support::Json run(const std::string& arguments, const support::Scratch& scratch = {}) {
   support::Process process = start("run --json --seed 1 " + arguments, scratch);
   return result_of(process);
+}
+
+// `clock` is "seconds", from set-up to the last commit, or "step_seconds".
+inline std::function<double()> rate(double millions, const std::string& arguments,
+                                    const char* clock) {
+  return [=] { return millions / run(arguments)[clock].get<double>(); };
+}
+
+inline std::function<double()> peak_memory(const std::string& arguments) {
+  return [=] {
+    const support::Scratch scratch;
+    support::Process process = start("run --json " + arguments, scratch);
+    const double peak = process.peak_mebibytes();
+    result_of(process);
+    return peak;
+  };
 }

@@ -19,21 +19,6 @@ double ticks_per_second(const lockstep::Model& model, const lockstep::Json& para
   return static_cast<double>(ticks) / seconds_for([&] { sim.run(ticks + 1); });
 }
 
-// `clock` is "seconds", from set-up to the last commit, or "step_seconds".
-std::function<double()> rate(double millions, const std::string& arguments, const char* clock) {
-  return [=] { return millions / run(arguments)[clock].get<double>(); };
-}
-
-std::function<double()> peak_memory(const std::string& arguments) {
-  return [=] {
-    const Scratch scratch;
-    support::Process process = start("run --json " + arguments, scratch);
-    const double peak = process.peak_mebibytes();
-    result_of(process);
-    return peak;
-  };
-}
-
 // Two identical runs of 10 M values each.
 const Scratch& recorded() {
   static const Scratch scratch;

@@ -54,7 +54,7 @@ void print(const Workload& workload, const std::map<std::string, double>& values
 
 int main(int argc, char** argv) {
   std::vector<Workload> all = yardsticks();
-  for (auto* more : {engine_workloads, task_workloads})
+  for (auto* more : {engine_workloads, task_workloads, procedure_workloads})
     std::ranges::move(more(), std::back_inserter(all));
   for (const Workload& workload : all) {
     benchmark::RegisterBenchmark(workload.name.c_str(),

@@ -20,6 +20,7 @@ struct Workload {
 std::vector<Workload> yardsticks();
 std::vector<Workload> engine_workloads();
 std::vector<Workload> task_workloads();
+std::vector<Workload> procedure_workloads();
 
 double seconds_for(auto work) {
   const auto start = std::chrono::steady_clock::now();

@@ -16,6 +16,12 @@ struct Actor {
   }
 };
 
+inline lockstep::Self self_of(lockstep::Simulation& sim, lockstep::Address agent) {
+  const lockstep::Slot slot = sim.population().find(agent);
+  lockstep::Chunk& chunk = sim.population().chunk(slot);
+  return {sim, agent, slot, chunk.random(slot), chunk.life(slot)};
+}
+
 /// A simulation in which a test can act as any agent, with the clock advancing only on request.
 class Stage {
  public:
@@ -25,11 +31,7 @@ class Stage {
 
   lockstep::Simulation sim;
 
-  lockstep::Self as(lockstep::Address agent) {
-    const lockstep::Slot slot = sim.population().find(agent);
-    lockstep::Chunk& chunk = sim.population().chunk(slot);
-    return {sim, agent, slot, chunk.random(slot), chunk.life(slot)};
-  }
+  lockstep::Self as(lockstep::Address agent) { return self_of(sim, agent); }
 
   lockstep::Self launch(lockstep::IsRole auto... roles) {
     return as(sim.launch(Actor{}, roles...));

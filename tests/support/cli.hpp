@@ -27,7 +27,7 @@ struct CliTest : testing::Test {
 
   /// Runs an experiment that must succeed, with the program that has its model.
   Json run(Words words) const {  // NOLINT(modernize-use-nodiscard): often only the file matters.
-    const char* program = words[0] == "zoo" ? LAB_PROGRAM : LOCKSTEP_PROGRAM;
+    const char* program = words[0] == "zoo" || words[0] == "porch" ? LAB_PROGRAM : LOCKSTEP_PROGRAM;
     words.insert(words.begin(), {"run", "--json"});
     const Exit exit = call(program, std::move(words));
     EXPECT_EQ(exit.code, 0) << exit.err;

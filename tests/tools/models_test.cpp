@@ -38,6 +38,8 @@ TEST_F(Models, FingerprintsArePinnedWithAndWithoutFma) {
   const std::vector<std::array<const char*, 3>> pinned{
       {LOCKSTEP_PROGRAM, "ants", "309ebe4af90d5f3f"},
       {LOCKSTEP_PROGRAM, "gossip", "e2b93cf235101b70"},
+      {LOCKSTEP_PROGRAM, "factorial", "fce7a562073f8541"},
+      {LOCKSTEP_PROGRAM, "bank", "bff2fb50cdd4ac58"},
       {LAB_PROGRAM, "zoo", "1e92f515fd4e8d50"}};
   for (const auto& [program, model, fingerprint] : pinned) {
     for (const char* setting :

@@ -10,7 +10,11 @@ Model ants();
 Model gossip();
 Model tasks();
 Model factorial();
+Model relay();
+Model bank();
 
-inline std::vector<Model> all() { return {ants(), gossip(), tasks(), factorial()}; }
+inline std::vector<Model> all() {
+  return {ants(), gossip(), tasks(), factorial(), relay(), bank()};
+}
 
 }  // namespace lockstep::models

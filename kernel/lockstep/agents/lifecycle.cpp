@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <lockstep/agents/describe.hpp>
+#include <lockstep/procedures/runtime.hpp>
 #include <lockstep/tasks/workshop.hpp>
 #include <lockstep/watching/watcher.hpp>
 
@@ -62,6 +63,7 @@ Outcome Simulation::kill(Address agent) {
   journal_.deaths.add(now(), agent.id);
   for (PopulationListener* listener : journal_.population_listeners) listener->on_death(agent);
   population_.remove(agent);
+  if (runtime_) runtime_->dismiss(agent);
   return Outcome::ok;
 }
 

@@ -1,12 +1,18 @@
 // An agent's view of the world while its code runs: who it is, its random numbers, its place in
-// the organisation and its mail.
+// the organisation, its mail and its procedures.
 #pragma once
 
+#include <lockstep/signals/signal.hpp>
 #include <lockstep/simulation.hpp>
 #include <optional>
 #include <tuple>
 
 namespace lockstep {
+
+class Sleep;
+
+template <class T>
+concept NotAGroup = !std::same_as<std::remove_cvref_t<T>, Group>;
 
 class Self {
  public:
@@ -131,6 +137,63 @@ class Self {
   }
 
   [[nodiscard]] std::size_t unread() const { return sim.post_.unread(slot_); }
+
+  template <Payload P>
+  [[nodiscard]] std::size_t unread() const {
+    return sim.post_.channel_of<P>().size(slot_);
+  }
+
+  // Procedures, defined in self_procedures.hpp. A step is a procedure, a wait or a function, and
+  // each of these five starts its steps and returns a Future. They end if the agent dies.
+
+  /// Independent of the procedure that calls this.
+  template <class Step>
+  auto spawn(Step&& step);
+
+  /// Ends with the procedure that calls this, as the three below do. They also take futures.
+  template <class Step>
+  auto fork(Step&& step);
+
+  /// All steps, with their values in order. A failure cancels the rest.
+  template <NotAGroup... Steps>
+  auto join(Steps&&... steps);
+
+  /// The first to end decides, and the rest are cancelled.
+  template <class... Steps>
+  auto race(Steps&&... steps);
+
+  /// The first to succeed decides. It fails if all do.
+  template <class... Steps>
+  auto satisfy(Steps&&... steps);
+
+  // Signals.
+
+  template <class P>
+  void signal(Subject<P> subject, std::type_identity_t<P> payload = {}, Receivers&& receivers = {});
+
+  template <class P>
+  auto queue(Subject<P> subject, const Match& match = {});
+
+  template <class P, std::predicate<const Signal<P>&> Evaluator>
+  auto queue(Subject<P> subject, Evaluator evaluator, const Match& match = {});
+
+  // Waits, for co_await.
+
+  static Sleep sleep(Tick ticks);
+
+  template <class P>
+  auto wait(Subject<P> subject, const Match& match = {});
+
+  template <class P, std::predicate<const Signal<P>&> Evaluator>
+  auto wait(Subject<P> subject, Evaluator&& evaluator, const Match& match = {});
+
+  /// For the oldest message of this type. It gives an optional, which is empty after a timeout.
+  template <Payload P>
+  auto message(Tick timeout = never);
+
+  /// Sends a request now, and waits for its result: empty if it was refused or timed out.
+  template <class A, class R, class Arguments = A>
+  auto call(auto to, Skill<A, R> skill, Arguments&& arguments = {}, Tick timeout = never);
 
   [[nodiscard]] const Log& log() const { return sim.log(); }
   void write_log(LogLevel level, std::string_view text) const {

@@ -48,6 +48,7 @@ void blame(Address agent, std::string_view type) {
   } catch (const InputError&) {
     throw;
   } catch (...) {
+    if (agent == outside) throw AgentError("the outside world: " + current_cause());
     throw AgentError(agent < outside
                          ? fmt::format("watcher {}: {}", type, current_cause())
                          : fmt::format("agent {} ({}): {}", agent.id, type, current_cause()));

@@ -23,4 +23,7 @@ struct Address {
 /// The world beyond the agents: the set-up code and the user.
 inline constexpr Address outside{};
 
+/// No agent in particular.
+inline constexpr Address anyone{std::numeric_limits<std::int64_t>::min()};
+
 }  // namespace lockstep

@@ -37,6 +37,8 @@ Digest Digester::digest(const Population& population, const Post& post, const Jo
   add_part("event", ':', "metrics", journal.metrics);
   add_part("event", ':', "roles", journal.roles);
   add_part("event", ':', "task_states", journal.task_states);
+  add_part("event", ':', "signals", journal.signals);
+  add_part("event", ':', "wakeups", journal.wakeups);
   post.for_each_channel(
       [&](const Channel& channel) { add_part("message", ':', channel.type, channel.sent()); });
   std::ranges::sort(digest.parts, {}, &Digest::Part::name);

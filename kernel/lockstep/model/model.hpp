@@ -59,7 +59,7 @@ struct Model {
   Tick ticks = never;                   ///< The default limit.
   std::vector<std::string> watchers{};  ///< The default watchers, spelled as for --watch.
 
-  /// Ticks between stored digests. Left out, it grows with the population: 1, 10 or 100.
+  /// Ticks between stored digests. Left out, it grows with the size of the run: 1, 10 or 100.
   std::optional<Tick> fingerprint_every{};
 };
 

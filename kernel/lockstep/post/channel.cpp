@@ -59,7 +59,7 @@ void Channel::enqueue(Slot owner, Place place) {
   queue = {queue.first | (place & if_empty), place, queue.size + 1};
 }
 
-void Channel::deliver(const Population& population, Doorbell* doorbell) {
+void Channel::deliver(const Population& population, std::span<Doorbell* const> doorbells) {
   spare_round_ = rounds_.extract(rounds_.begin());
   Round& round = spare_round_.mapped();
   if (!round.by_sender) sort(round);
@@ -72,7 +72,8 @@ void Channel::deliver(const Population& population, Doorbell* doorbell) {
     }
     for (Place place = stretch.first; place < stretch.end; ++place) {
       const Slot slot = slots_[place - stretch.first];
-      const bool wanted = doorbell == nullptr || doorbell->ring(slot, *this, place);
+      bool wanted = true;
+      for (Doorbell* doorbell : doorbells) wanted = doorbell->ring(slot, *this, place) && wanted;
       // The outside world keeps no mailbox, which nobody would empty.
       if (!wanted || slot == no_slot || slot == outside_slot) {
         places_.release(place);

@@ -56,7 +56,7 @@ class Channel {
   [[nodiscard]] const std::map<Tick, Round>& rounds() const { return rounds_; }
 
   /// Moves the earliest round to its recipients' mailboxes, by sender and then by id.
-  void deliver(const Population& population, Doorbell* doorbell);
+  void deliver(const Population& population, std::span<Doorbell* const> doorbells);
 
   /// Forgets the messages in flight that were sent after this one.
   void recall_after(MessageId last_kept);

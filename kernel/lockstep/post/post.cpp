@@ -63,7 +63,7 @@ void Post::deliver() {
     for_each_pending(tell, journal_.now);
   }
   for_each_channel([&](Channel& channel) {
-    if (channel.rounds().contains(journal_.now)) channel.deliver(population_, doorbell_);
+    if (channel.rounds().contains(journal_.now)) channel.deliver(population_, doorbells_);
   });
   for (MessageListener* listener : listeners) listener->on_delivery_done();
 }

@@ -44,10 +44,15 @@ class Post {
   [[nodiscard]] Tick next_due() const;
   [[nodiscard]] MessageId last_id() const { return last_id_; }
 
+  /// The first of some consecutive ids for signals, which are numbered along with messages.
+  MessageId take_ids(std::size_t count) {
+    return std::exchange(last_id_, last_id_ + static_cast<MessageId>(count)) + 1;
+  }
+
   /// Delivers what is due now.
   void deliver();
 
-  void set_doorbell(Doorbell& doorbell) { doorbell_ = &doorbell; }
+  void add_doorbell(Doorbell& doorbell) { doorbells_.push_back(&doorbell); }
 
   [[nodiscard]] std::size_t unread(Slot owner) const;
 
@@ -89,7 +94,7 @@ class Post {
   std::vector<std::pair<const void*, std::unique_ptr<Channel>>> channels_;
   const void* recent_tag_ = nullptr;
   Channel* recent_channel_ = nullptr;
-  Doorbell* doorbell_ = nullptr;
+  std::vector<Doorbell*> doorbells_;
   MessageId last_id_ = 0;
 };
 

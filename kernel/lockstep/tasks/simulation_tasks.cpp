@@ -9,7 +9,7 @@ namespace lockstep {
 Workshop& Simulation::workshop() {
   if (workshop_ == nullptr) {
     workshop_ = &scheduler_.add(Workshop(*this, post_, journal_));
-    post_.set_doorbell(*workshop_);
+    post_.add_doorbell(*workshop_);
   }
   return *workshop_;
 }

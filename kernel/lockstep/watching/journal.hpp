@@ -5,6 +5,7 @@
 #include <lockstep/fingerprint/hasher.hpp>
 #include <lockstep/organisation/role.hpp>
 #include <lockstep/post/message.hpp>
+#include <lockstep/procedures/procedure_events.hpp>
 #include <lockstep/tasks/task_events.hpp>
 #include <vector>
 
@@ -45,15 +46,19 @@ class TickListener {
 
 struct Journal {
   Tick now = 0;
+  bool realtime = false;
   Hasher births;
   Hasher deaths;
   Hasher roles;
   Hasher metrics;
   Hasher task_states;
+  Hasher signals;
+  Hasher wakeups;
   std::vector<PopulationListener*> population_listeners;
   std::vector<MessageListener*> message_listeners;
   std::vector<TickListener*> tick_listeners;
   std::vector<TaskListener*> task_listeners;
+  std::vector<ProcedureListener*> procedure_listeners;
 };
 
 }  // namespace lockstep

@@ -63,7 +63,7 @@ class Messages final : public Watcher, public MessageListener {
     takes_all_ = takes_all_ || filter.takes_all();
     filters_subjects_ = filters_subjects_ || !filter.subjects.empty();
     filters_.push_back(filter);
-    sim().post().for_each_pending([&](const MessageView& message) { on_send(message); });
+    sim().for_each_pending([&](const MessageView& message) { on_send(message); });
   }
 
   // Roles are judged now: by its arrival, either end of a message may be dead.
@@ -80,7 +80,8 @@ class Messages final : public Watcher, public MessageListener {
     message.append_payload(payload_);
     table_.add(message.id, message.sent,
                fate == Fate::delivered ? std::optional(sim().now()) : std::nullopt, message.sender,
-               message.receiver, message.kind, message.subject,
+               message.receiver != anyone ? std::optional(message.receiver) : std::nullopt,
+               message.kind, message.subject,
                message.reply_to != 0 ? std::optional(message.reply_to) : std::nullopt, fate,
                payload_);
   }
@@ -88,8 +89,7 @@ class Messages final : public Watcher, public MessageListener {
   void on_delivery_done() override { recorder_.keep_rows(); }
 
   void end() {
-    sim().post().for_each_pending(
-        [&](const MessageView& message) { on_arrival(message, Fate::pending); });
+    sim().for_each_pending([&](const MessageView& message) { on_arrival(message, Fate::pending); });
     warn_of_unused_subjects();
   }
 

@@ -45,11 +45,7 @@ class Tasks final : public Watcher, public TaskListener {
   Table& states_;
 };
 
-void attach(Watching& watching) {
-  Tasks*& tasks = watching.shared<Tasks*>();
-  if (tasks != nullptr) throw InputError("a run can have only one");
-  tasks = &watching.watch(Tasks(watching));
-}
+void attach(Watching& watching) { watching.watch_once(Tasks(watching)); }
 
 }  // namespace
 

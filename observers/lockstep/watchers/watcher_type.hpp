@@ -28,6 +28,13 @@ class Watching {
     return sim_.watch(std::move(watcher), schedule);
   }
 
+  /// The same, for a type whose rows a second one would repeat.
+  template <WatcherAgent T>
+  void watch_once(T watcher) {
+    if (shared<T*>() != nullptr) throw InputError("a run can have only one");
+    shared<T*>() = &watch(std::move(watcher));
+  }
+
   /// The role that a user means, who may leave out the group, the role or both if only one fits.
   [[nodiscard]] Role role(const std::string& group, const std::string& name) const;
 
@@ -57,6 +64,7 @@ WatcherType stats_watcher();
 WatcherType messages_watcher();
 WatcherType population_watcher();
 WatcherType tasks_watcher();
+WatcherType procedures_watcher();
 WatcherType console_watcher();
 
 std::vector<WatcherType> builtin_watchers();

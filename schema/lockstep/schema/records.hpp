@@ -36,6 +36,7 @@ struct RunInputs {
   std::string label{};
   std::int64_t seed = 0;
   std::string experiment = "{}";
+  bool reproducible = true;
   NamedValues params{};
   Provenance provenance{};
 };

@@ -25,6 +25,7 @@ class Sink {
       const char* script =
           std::map<std::string, const char*>{{"agents", sql::write::agents_events},
                                              {"memberships", sql::write::memberships_events},
+                                             {"procedures", sql::write::procedures_events},
                                              {"tasks", sql::write::tasks_events}}
               .at(layout.name);
       rows_.emplace(db, fmt::format(fmt::runtime(script), fmt::arg("batch", source_.name)));
@@ -81,6 +82,7 @@ std::int64_t insert_run(SQLite::Database& db, const RunInputs& inputs) {
   insert.bind(":model", inputs.model);
   insert.bind(":label", inputs.label);
   insert.bind(":seed", inputs.seed);
+  insert.bind(":reproducible", inputs.reproducible ? 1 : 0);
   insert.bind(":experiment", inputs.experiment);
   insert.bind(":version", from.lockstep_version);
   insert.bind(":commit", from.git_commit);

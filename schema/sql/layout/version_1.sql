@@ -23,6 +23,7 @@ CREATE TABLE runs (
   compiler_flags    TEXT NOT NULL,
   host              TEXT NOT NULL,
   command_line      TEXT NOT NULL,
+  reproducible      INTEGER NOT NULL,  -- 0 under the real-time clock
   experiment        TEXT NOT NULL   -- an experiment file with every default filled in
 );
 
@@ -70,6 +71,19 @@ CREATE TABLE tasks (
   PRIMARY KEY (run, task)
 ) WITHOUT ROWID;
 
+CREATE TABLE procedures (
+  run         INTEGER NOT NULL,
+  procedure   INTEGER NOT NULL,
+  parent      INTEGER,  -- the procedure that called or started it
+  agent       INTEGER,
+  name        TEXT,
+  started     INTEGER,
+  ended       INTEGER,
+  outcome     TEXT,     -- 'returned', 'failed', 'cancelled' or 'waiting'; NULL if the run broke off
+  waiting_for TEXT,     -- when the run ended, unless it was waiting for other procedures
+  PRIMARY KEY (run, procedure)
+) WITHOUT ROWID;
+
 -- The rows of the built-in series. series.sql gives each its ticks and its view.
 
 CREATE TABLE _rows_metrics (
@@ -84,7 +98,7 @@ CREATE TABLE _rows_messages (  -- the tick of a row is when its fate was settled
   sent      INTEGER,
   delivered INTEGER,  -- NULL unless the fate is 'delivered'
   sender    INTEGER,
-  receiver  INTEGER,
+  receiver  INTEGER,  -- NULL for a signal without receivers
   kind      TEXT,
   subject   TEXT,
   reply_to  INTEGER,

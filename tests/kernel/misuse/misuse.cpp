@@ -29,6 +29,18 @@ struct Onlooker : lockstep::Watcher {
 #endif
 };
 
+#ifdef SELF_BY_REFERENCE
+[[maybe_unused]] lockstep::Procedure<> listen(lockstep::Self& self, std::string word) {
+#else
+[[maybe_unused]] lockstep::Procedure<> listen(lockstep::Self self, std::string word) {
+#endif
+#ifdef OWNING_EVALUATOR
+  co_await self.wait(lockstep::any_subject, [word](const auto& s) { return s.subject() == word; });
+#else
+  co_await self.wait(lockstep::any_subject, [&](const auto& s) { return s.subject() == word; });
+#endif
+}
+
 [[maybe_unused]] void set_up(lockstep::Simulation& sim) {
   sim.activate<&Walker::walk>(sim.role("group", "walker"));
   sim.watch(Onlooker{});

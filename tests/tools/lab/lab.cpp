@@ -76,6 +76,18 @@ void set_up(Simulation& sim, const Params& params) {
   });
 }
 
+Procedure<> listen(Self self, Subject<Greeting> bell) {
+  co_await self.wait(bell);
+  co_await self.wait(bell, {.from = {7}});
+}
+
+// The listener hears the first signal only if the clock lets it start waiting in time.
+void set_up_porch(Simulation& sim) {
+  const auto bell = sim.subject<Greeting>("bell");
+  Self self = sim.from_outside();
+  self.join([=]() mutable { self.signal(bell, {0.5}); }, listen(self, bell));
+}
+
 struct MoodyParams {
   double above = 0;
   static constexpr auto params = lockstep::params(param("above", &MoodyParams::above));
@@ -103,6 +115,7 @@ void attach_moody(Watching& watching, const MoodyParams& params) {
 
 int main(int argc, char** argv) {
   return lockstep::main(argc, argv,
-                        {.models = {{.name = "zoo", .set_up = set_up, .ticks = 20}},
+                        {.models = {{.name = "zoo", .set_up = set_up, .ticks = 20},
+                                    {.name = "porch", .set_up = set_up_porch}},
                          .watchers = {{.name = "moody", .attach = attach_moody}}});
 }

@@ -103,6 +103,19 @@ std::string list_agents(const Simulation& sim, Address first) {
   return aligned(lines) + fmt::format("and {} more: agents {}\n", more, agents.back().first.id + 1);
 }
 
+std::string list_procedures(const Simulation& sim, std::size_t most) {
+  if (sim.procedures() == nullptr) return "";
+  std::string lines;
+  std::size_t count = 0;
+  sim.procedures()->for_each([&](const ProcedureView& procedure, const std::string& waiting_for) {
+    if (waiting_for.empty() || ++count > most) return;
+    lines += fmt::format("  procedure {} ({}) of agent {} waits for {}\n", procedure.id,
+                         procedure.name, label(sim, procedure.agent), printable(waiting_for));
+  });
+  if (count > most) lines += fmt::format("  and {} more\n", count - most);
+  return count == 0 ? "" : "Procedures still waiting:\n" + lines;
+}
+
 std::string describe_agent(const Simulation& sim, Address agent) {
   const AgentRun run{agent, sim.population().find(agent), 1};
   const Chunk& chunk = sim.population().chunk(run.slot);

@@ -96,6 +96,7 @@ class Conversation {
              &Conversation::agents},
             {"inspect", "AGENT", "Show an agent's fields, roles and messages; give its id or name",
              &Conversation::inspect},
+            {"procedures", "", "List what procedures wait for", &Conversation::procedures},
             {"send", "AGENT SKILL [JSON]", "Send a request, which arrives in the coming cycle",
              &Conversation::send},
             {"help", "", "List the commands", &Conversation::help},
@@ -154,6 +155,13 @@ class Conversation {
     const Address agent = find_agent(sim_, words.required("AGENT"));
     words.expect_end();
     out_ << describe_agent(sim_, agent);
+    return {};
+  }
+
+  Until procedures(Words& words) {
+    words.expect_end();
+    const std::string list = list_procedures(sim_, 100);
+    out_ << (list.empty() ? "No procedure is waiting.\n" : list);
     return {};
   }
 

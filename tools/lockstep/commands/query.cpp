@@ -32,7 +32,7 @@ Command query_command() {
       .summary = "Run one read-only SQL statement",
       .details =
           "Tables and views: runs, params, samples_<name>, metrics, messages, agents,\n"
-          "memberships, tasks, task_states and fingerprints.",
+          "memberships, tasks, task_states, procedures and fingerprints.",
       .options = {format_option, raw_option, db_option, json_option},
       .examples = {"\"SELECT tick, avg(x * x) FROM samples_positions WHERE run = 1 GROUP BY tick\"",
                    "\"SELECT * FROM metrics WHERE name = 'ant.x.max'\" --format csv"},

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <lockstep/cli/inspection.hpp>
 #include <lockstep/cli/interruption.hpp>
 #include <lockstep/cli/output.hpp>
 #include <lockstep/cli/progress.hpp>
@@ -22,11 +23,17 @@ Json overrides(const Arguments& arguments, const Model& model, const Catalog& ca
   Json document = Json::object();
   for (const auto& [option, key] : {std::pair{"seed", "seed"},
                                     {"ticks", "ticks"},
-                                    {"fingerprint-every", "fingerprint_every"}}) {
+                                    {"fingerprint-every", "fingerprint_every"},
+                                    {"tick-length", "tick_length"}}) {
     if (const auto text = arguments.value(option))
       document[key] = value_from_text(*text, "integer");
   }
-  if (const auto label = arguments.value("label")) document["label"] = *label;
+  for (const char* option : {"label", "clock"}) {
+    if (const auto text = arguments.value(option)) document[option] = *text;
+  }
+  if (arguments.has("pace") && arguments.value("clock") == "realtime") {
+    throw InputError("the realtime clock takes --tick-length, not --pace");
+  }
   if (arguments.has("watch") && arguments.has("no-watch")) {
     throw InputError("--watch and --no-watch contradict each other");
   }
@@ -62,6 +69,7 @@ Experiment experiment_from(const Arguments& arguments, const Catalog& catalog) {
     if (document["params"].is_object()) document["params"].update(given["params"]);
     given.erase("params");
   }
+  if (given.value("clock", "") == "simulation") document.erase("tick_length");
   document.update(given);
   try {
     return resolve(document, catalog);
@@ -160,6 +168,10 @@ int execute(const Arguments& arguments, const Catalog& catalog) {
     }
     return Status::finished;
   });
+  // Nothing can wake them any more, which is often a slip.
+  if (result.status == Status::finished && execution.sim().halted() && !execution.sim().stopped()) {
+    std::cerr << list_procedures(execution.sim(), 10);
+  }
   report(execution, result, arguments);
   if (result.status == Status::interrupted) return exit_signalled + Interruption::signal();
   return result.status == Status::finished ? exit_ok : exit_failed;
@@ -187,6 +199,9 @@ Command run_command() {
                   {"fingerprint-every", "N", "Keep a digest every N ticks (0: only the last)"},
                   {"interactive", nullptr,
                    "Start paused, at a prompt that can step, inspect and send requests"},
+                  {"clock", "CLOCK",
+                   "simulation (default), or realtime, which is not reproducible"},
+                  {"tick-length", "SECONDS", "Under the realtime clock (default: 0.01)"},
                   {"pace", "SECONDS", "Let each tick last at least this long"},
                   {"log-level", "LEVEL", "trace, debug, info, warning (default), error or off"},
                   {"log-file", "FILE", "Append the log to this file, not to standard error"},

@@ -12,10 +12,12 @@ double seconds_since(Recorder::Clock::time_point start) {
 }
 
 // A digest costs about as much as a simple model's tick. Powers of ten let runs share ticks.
-Tick affordable_interval(const Simulation& sim) {
+Tick affordable_interval(const Simulation& sim, Tick limit) {
   std::size_t agents = 0;
   for (const AgentRun run : sim.population().everyone()) agents += run.count;
-  return agents < 10'000 ? 1 : agents < 100'000 ? 10 : 100;
+  const Tick ticks = limit == never ? 0 : limit;
+  if (agents >= 100'000 || ticks >= 1'000'000) return 100;
+  return agents >= 10'000 || ticks >= 100'000 ? 10 : 1;
 }
 
 schema::Value to_value(const std::string& json) {
@@ -56,6 +58,7 @@ Execution::Execution(Experiment experiment, RunSettings settings)
       settings_(std::move(settings)),
       sim_(experiment_.seed.value_or(0)) {
   if (settings_.before_set_up) settings_.before_set_up(sim_);
+  if (experiment_.tick_length) sim_.use_realtime_clock(Pacer::Seconds(*experiment_.tick_length));
   try {
     experiment_.set_up.apply(sim_);
   } catch (const InputError&) {
@@ -63,7 +66,8 @@ Execution::Execution(Experiment experiment, RunSettings settings)
   } catch (...) {
     set_up_error_ = "set-up: " + current_cause();
   }
-  const Tick interval = experiment_.fingerprint_every.value_or(affordable_interval(sim_));
+  const Tick interval =
+      experiment_.fingerprint_every.value_or(affordable_interval(sim_, experiment_.ticks));
   experiment_.fingerprint_every = interval;
   recorder_ = std::make_unique<Recorder>(sim_, interval, started_);
   if (!set_up_error_.empty()) return;
@@ -75,6 +79,8 @@ Execution::Execution(Experiment experiment, RunSettings settings)
     in_context("watcher " + plan.type->name, [&] { plan.configured.apply(*watching_); });
   }
   sim_.check_fields();
+  if (experiment_.tick_length)
+    sim_.pace(Pacer::Seconds(*experiment_.tick_length));  // Tick 0 starts now.
   if (settings_.after_set_up) settings_.after_set_up(sim_);
 }
 
@@ -83,6 +89,7 @@ schema::RunInputs Execution::inputs() const {
                            .label = experiment_.label,
                            .seed = static_cast<std::int64_t>(sim_.seed()),
                            .experiment = to_document(experiment_),
+                           .reproducible = !sim_.realtime(),
                            .provenance = settings_.provenance};
   for (const auto& [name, value] : experiment_.set_up.params) {
     inputs.params.emplace_back(name, to_value(value));
@@ -148,6 +155,7 @@ void Execution::end_here() {
 
 // The tick that failed has spoilt the state, but the same inputs lead to the same bits.
 std::optional<Digest> Execution::digest_by_rerun(Tick tick) const {
+  if (sim_.realtime()) return std::nullopt;
   constexpr double patience_in_seconds = 10;
   const auto begun = Recorder::Clock::now();
   try {

@@ -59,6 +59,15 @@ WatcherPlan resolve_watcher(const Input& input, const Catalog& catalog) {
   return {&type, schedule, type.attach.configure({own, input.place()})};
 }
 
+std::optional<double> resolve_clock(const Input& input) {
+  const std::optional<Input> clock = input.member("clock");
+  const std::optional<Input> length = input.member("tick_length");
+  if (clock && clock->choice({"simulation", "realtime"}) == 1)
+    return length ? length->real(1e-9, 86400) : 0.01;
+  if (length) length->refuse("only the realtime clock has one");
+  return std::nullopt;
+}
+
 UserInput resolve_input(const Input& input, Tick earliest) {
   input.allow_only({"tick", "to", "skill", "arguments"}, "key");
   return {input.required("tick").integer(earliest, never - 1),
@@ -131,9 +140,9 @@ std::string read_text_file(const std::filesystem::path& file) {
 
 const Model& model_of(const Json& document, const Catalog& catalog) {
   const Input input(document, "");
-  input.allow_only(
-      {"model", "label", "seed", "ticks", "params", "fingerprint_every", "watchers", "inputs"},
-      "key");
+  input.allow_only({"model", "label", "seed", "ticks", "params", "fingerprint_every", "watchers",
+                    "inputs", "clock", "tick_length"},
+                   "key");
   return named_entry(input, "model", catalog.models, "model");
 }
 
@@ -148,6 +157,7 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
       .seed = optional_member<std::int64_t>(input, "seed"),
       .ticks = optional_member<Tick>(input, "ticks").value_or(model.ticks),
       .fingerprint_every = optional_member<Tick>(input, "fingerprint_every"),
+      .tick_length = resolve_clock(input),
       .set_up = model.set_up.configure(input.member("params").value_or(Input(no_params, "params"))),
       .watchers = {},
       .inputs = {}};
@@ -173,6 +183,10 @@ std::string to_document(const Experiment& experiment) {
   if (experiment.seed) append_member("seed", *experiment.seed, out);
   if (experiment.ticks != never || experiment.model->ticks != never)
     append_member("ticks", experiment.ticks, out);
+  if (experiment.tick_length) {
+    append_member("clock", std::string_view("realtime"), out);
+    append_member("tick_length", *experiment.tick_length, out);
+  }
   append_json_key("params", out);
   append_params(experiment.set_up, out += '{');
   out += '}';

@@ -1,0 +1,160 @@
+// Starting and running strands. ending.cpp has how they end.
+#include <lockstep/procedures/mailroom.hpp>
+#include <lockstep/procedures/runtime.hpp>
+#include <lockstep/simulation.hpp>
+
+namespace lockstep {
+
+void Wait::notify() { wake(); }
+
+Runtime::Runtime(Simulation& sim, Post& post, Journal& journal)
+    : signals(post, journal), sim_(sim), post_(post), journal_(journal) {}
+
+Runtime::~Runtime() = default;
+
+Mailroom& Runtime::mailroom() {
+  if (!mailroom_) mailroom_ = std::make_unique<Mailroom>(post_);
+  return *mailroom_;
+}
+
+void Runtime::start(Strand& strand, Frame* frame, Address owner, bool fork, Strand* parent) {
+  intrusive_ptr_add_ref(&strand);  // Until it is over.
+  ++live_;
+  if (parent == nullptr) parent = running_;
+  strand.runtime = this;
+  strand.id = ++last_id_;
+  strand.forked = fork;
+  strand.owner = owner;
+  if (frame != nullptr) {
+    *frame = {&strand, nullptr, strand.id, frame->name};
+    strand.top = frame;
+    ready_.push_back(strand);
+  }
+  const ProcedureId parent_id = parent == nullptr        ? 0
+                                : parent->top != nullptr ? parent->top->id
+                                                         : parent->id;
+  announce(
+      {strand.id, parent_id, strand.owner, frame != nullptr ? frame->name : strand.rule_name()});
+
+  if (fork && parent != nullptr && parent->owner == owner) {
+    parent->relations().forks.push_back(strand);
+  } else if (sim_.alive(owner)) {
+    by_owner_[owner.id].push_back(strand);
+  } else {
+    end(strand, Ending::cancelled);
+  }
+}
+
+void Runtime::call(Frame& caller, Frame& callee) {
+  Strand& strand = *caller.strand;
+  callee = {&strand, &caller, ++last_id_, callee.name};
+  strand.top = &callee;
+  announce({callee.id, caller.id, strand.owner, callee.name});
+}
+
+void Runtime::set_timer(Strand& strand, Tick deadline) {
+  if (deadline == never) return;
+  if (deadline == journal_.now) {
+    ready_.push_back(strand);
+    return;
+  }
+  auto timer = timers_.lower_bound(deadline);
+  if (timer == timers_.end() || timer->first != deadline) {
+    if (spare_timer_) spare_timer_.key() = deadline;
+    timer = spare_timer_ ? timers_.insert(timer, std::move(spare_timer_))
+                         : timers_.try_emplace(timer, deadline);
+  }
+  timer->second.push_back(strand);
+}
+
+Tick Runtime::next_due() const {
+  if (!ready_.empty() || signals.active()) return journal_.now;
+  // A timer whose waits have all ended must not keep the run alive.
+  while (!timers_.empty() && timers_.begin()->second.empty())
+    spare_timer_ = timers_.extract(timers_.begin());
+  return timers_.empty() ? never : timers_.begin()->first;
+}
+
+void Runtime::run_tick() {
+  if (!timers_.empty() && timers_.begin()->first == journal_.now) {
+    spare_timer_ = timers_.extract(timers_.begin());
+    ready_.splice(ready_.end(), spare_timer_.mapped());
+  }
+  signals.let_in();
+  do {
+    while (!ready_.empty()) {
+      Strand& strand = ready_.front();
+      ready_.pop_front();
+      if (!ready_.empty()) {  // Fetch the next frame while this one runs.
+        __builtin_prefetch(ready_.front().top);
+        __builtin_prefetch(ready_.front().wait);
+      }
+      resume(strand);
+    }
+  } while (signals.process_next());
+  if (!unseen_failures_.empty()) check_failures(false);
+}
+
+void Runtime::resume(Strand& strand) {
+  if (Wait* const wait = strand.wait) {
+    if (const Tick deadline = wait->blocked_until(); deadline > journal_.now) {
+      set_timer(strand, deadline);
+      return;
+    }
+    strand.wait = nullptr;
+  }
+  journal_.wakeups.add(journal_.now, strand.id);
+  running_ = &strand;
+  do {
+    Frame* const frame = strand.top;
+    frame->handle().resume();
+    if (strand.wait != nullptr) break;
+    if (strand.top == frame) {
+      thrown =
+          std::make_exception_ptr(std::logic_error("it awaited something that is not Lockstep's"));
+    }
+    if (strand.top == frame || strand.top == nullptr) {
+      const std::exception_ptr failure = std::exchange(thrown, nullptr);
+      end(strand, failure ? Ending::failed : Ending::returned, failure);
+    }
+    // An exception travels on even through a strand that has been cancelled: it is not to be lost.
+  } while (strand.ending == Ending::none || thrown);
+  running_ = nullptr;
+  if (!ending_.empty()) settle();
+}
+
+void Runtime::announce(const ProcedureView& procedure) const {
+  for (ProcedureListener* listener : journal_.procedure_listeners) listener->on_start(procedure);
+}
+
+void Runtime::announce(ProcedureId procedure, Ending ending) const {
+  for (ProcedureListener* listener : journal_.procedure_listeners)
+    listener->on_end(procedure, ending);
+}
+
+void Runtime::for_each(
+    const std::function<void(const ProcedureView&, const std::string&)>& visit) const {
+  std::vector<std::pair<const Strand*, ProcedureId>> found;
+  for (const auto& [owner, family] : by_owner_) {
+    for (const Strand& strand : family) found.emplace_back(&strand, 0);
+  }
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const Strand& strand = *found[i].first;
+    if (!strand.relations_if_any) continue;
+    for (const Strand& fork : strand.relations_if_any->forks) found.emplace_back(&fork, strand.id);
+  }
+  std::ranges::sort(found, {}, [](const auto& entry) { return entry.first->id; });
+
+  for (const auto& [strand, parent] : found) {
+    if (strand->top == nullptr) visit({strand->id, parent, strand->owner, strand->rule_name()}, "");
+    for (const Frame* frame = strand->top; frame != nullptr; frame = frame->caller) {
+      visit({frame->id, frame->caller != nullptr ? frame->caller->id : parent, strand->owner,
+             frame->name},
+            frame != strand->top      ? ""
+            : strand->wait != nullptr ? strand->wait->describe()
+                                      : "its start");
+    }
+  }
+}
+
+}  // namespace lockstep
