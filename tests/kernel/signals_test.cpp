@@ -22,8 +22,8 @@ struct Signals : support::ProcedureTest {
     return both.done();
   }
 
-  void listen(const char* name, auto wait) {
-    const auto listener = [=, this]() mutable -> Procedure<> {
+  void listen(const char* name, const auto& wait) {
+    const auto listener = [this, name, wait = wait]() mutable -> Procedure<> {
       const auto signal = co_await wait;
       note(fmt::format("{} {}", name, signal ? signal.subject() : "timed out"));
     };

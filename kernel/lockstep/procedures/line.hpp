@@ -48,7 +48,8 @@ class LineWait : public Wait {
 
  private:
   [[nodiscard]] bool blocked() const {
-    return !(line_->waits.empty() || &line_->waits.front() == this) || !available();
+    const bool first = line_->waits.empty() || &line_->waits.front() == this;
+    return !first || !available();
   }
 
   void leave() {
