@@ -19,6 +19,7 @@ add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${LOCKSTEP_WERROR}>:-Werro
 # Inside a project that has chosen no kind of build, be as fast as on our own.
 set(optimise_by_default $<$<CONFIG:>:-O3>)
 add_compile_options(${optimise_by_default})
+add_compile_definitions($<$<CONFIG:>:NDEBUG>)
 if(LOCKSTEP_SANITIZE)
   add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

@@ -6,6 +6,7 @@ function(lockstep_add_executable name)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
   file(GENERATE OUTPUT "${facts}" CONTENT "
 set(source_dir [==[${CMAKE_CURRENT_SOURCE_DIR}]==])
+set(binary_dir [==[${CMAKE_BINARY_DIR}]==])
 set(output [==[${build_info}]==])
 set(compiler [==[${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}]==])
 set(flags [==[${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} $<JOIN:$<TARGET_PROPERTY:${name},COMPILE_OPTIONS>, >]==])

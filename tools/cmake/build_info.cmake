@@ -3,11 +3,19 @@ execute_process(COMMAND git rev-parse --verify --quiet HEAD WORKING_DIRECTORY "$
   OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 execute_process(COMMAND git --no-optional-locks status --porcelain --untracked-files=no
   WORKING_DIRECTORY "${source_dir}" OUTPUT_VARIABLE changes ERROR_QUIET)
-# Results and build folders are often untracked, but untracked source is part of the model.
-execute_process(COMMAND git ls-files --others --exclude-standard --directory -- "*.cpp" "*.hpp" "*.cc" "*.h"
-  WORKING_DIRECTORY "${source_dir}" OUTPUT_VARIABLE new_source ERROR_QUIET)
-string(REGEX REPLACE "[^\n]*/\n" "" new_source "${new_source}")
-if(changes STREQUAL "" AND new_source STREQUAL "")
+# Untracked results do not count, but untracked source does, unless the build has generated it.
+execute_process(
+  COMMAND git -c core.quotePath=false ls-files --others --exclude-standard -- *.cpp *.hpp *.cc *.h
+  WORKING_DIRECTORY "${source_dir}" OUTPUT_VARIABLE untracked OUTPUT_STRIP_TRAILING_WHITESPACE
+  ERROR_QUIET)
+string(REPLACE "\n" ";" untracked "${untracked}")
+foreach(file IN LISTS untracked)
+  cmake_path(IS_PREFIX binary_dir "${source_dir}/${file}" generated)
+  if(NOT generated)
+    string(APPEND changes "${file}")
+  endif()
+endforeach()
+if(changes STREQUAL "")
   set(dirty false)
 else()
   set(dirty true)
