@@ -1,5 +1,6 @@
 pkg_check_modules(sleef REQUIRED IMPORTED_TARGET GLOBAL sleef)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+find_package(TBB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lockstep/*.cpp)
 add_library(lockstep_kernel STATIC ${sources})
@@ -12,4 +13,6 @@ target_compile_options(lockstep_kernel PUBLIC -ffp-contract=off ${optimise_by_de
 target_compile_options(lockstep_kernel PRIVATE -fno-tree-slp-vectorize)
 target_link_libraries(lockstep_kernel
   PUBLIC Boost::headers Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::sleef PkgConfig::xxhash)
+  PRIVATE PkgConfig::sleef PkgConfig::xxhash TBB::tbb)
+target_precompile_headers(lockstep_kernel PRIVATE
+  <fmt/core.h> <algorithm> <chrono> <filesystem> <functional> <map> <memory_resource> <ranges>)

@@ -26,6 +26,8 @@ add_executable(lockstep_tests ${sources})
 add_dependencies(lockstep_tests lockstep lab epidemic)
 target_link_libraries(lockstep_tests PRIVATE
   test_support lockstep_models lockstep::observers GTest::gmock_main rapidcheck)
+target_precompile_headers(lockstep_tests PRIVATE
+  <gmock/gmock.h> <lockstep/kernel.hpp> <nlohmann/json.hpp> <rapidcheck.h>)
 # The tests' own code gains little from full optimisation, and takes twice as long to compile.
 target_compile_options(lockstep_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 gtest_discover_tests(lockstep_tests DISCOVERY_MODE PRE_TEST

@@ -63,7 +63,19 @@ void Simulation::after_tick(std::function<void(Simulation&)> function) {
   after_tick_.push_back(std::move(function));
 }
 
+void Simulation::refuse_in_parallel_pass() {
+  throw std::logic_error("in a parallel pass, the simulation can only be used in self.later()");
+}
+
+void Simulation::refuse_if_changing(const AgentType& type) const {
+  if (std::ranges::count(changed_in_place_, &type) == 0) return;
+  throw std::logic_error(
+      fmt::format("this parallel pass changes each {0} in place, so they cannot look at each other; "
+                  "let the method be const, and return the next {0}", type.name));
+}
+
 void Simulation::add_metric(Metric metric) {
+  require_sole_access();
   journal_.metrics.add(metric.tick, hash_text(metric.name), metric.value.index(),
                        std::visit([](auto value) { return word_of(value); }, metric.value));
   metrics_.push_back(std::move(metric));
@@ -73,12 +85,12 @@ void Simulation::expect_field(std::string_view name, bool numeric) const {
   if (stage_ == Stage::set_up) {
     expected_fields_.emplace_back(name, numeric);
   } else {
-    require_field(population_, name, numeric);
+    require_field(*this, name, numeric);
   }
 }
 
 void Simulation::check_fields() const {
-  for (const auto& [name, numeric] : expected_fields_) require_field(population_, name, numeric);
+  for (const auto& [name, numeric] : expected_fields_) require_field(*this, name, numeric);
 }
 
 // Takes the simulation from one whole tick to the next, or fails it.
@@ -114,7 +126,7 @@ bool Simulation::step(Tick limit) {
   const Tick due = next_due();
   if (due == never) check_for_deadlock();
   if (due == never || now() >= limit) return false;
-  const Tick target = due == now() ? now() + 1 : std::min(due, limit);
+  const Tick target = due == now() ? now() + 1 : std::min({due, limit, next_intervention()});
   if (!pacer_.admit(target - now())) return false;
   advance([&] {
     settled_metrics_.clear();
@@ -126,6 +138,7 @@ bool Simulation::step(Tick limit) {
       conclude_tick();
     } else {
       journal_.now = target;
+      apply_interventions();
     }
     observe(false);
   });
@@ -178,6 +191,7 @@ void Simulation::act() {
 }
 
 void Simulation::conclude_tick() {
+  apply_interventions();
   // A function may add another, so they run from a list of their own.
   auto functions = std::exchange(after_tick_, {});
   for (const auto& function : functions) function(*this);

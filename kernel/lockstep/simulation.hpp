@@ -2,7 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <lockstep/agents/intervention.hpp>
 #include <lockstep/agents/population.hpp>
+#include <lockstep/environment/environment.hpp>
+#include <lockstep/environment/input_files.hpp>
+#include <lockstep/parallel/workers.hpp>
+#include <lockstep/core/errors.hpp>
 #include <lockstep/core/log.hpp>
 #include <lockstep/fingerprint/digest.hpp>
 #include <lockstep/organisation/organisation.hpp>
@@ -42,7 +47,9 @@ class Simulation {
 
   // Groups and roles. Naming one does not make it exist.
 
-  Group group(std::string_view name) { return organisation_.group(name); }
+  Group group(std::string_view name) {
+ require_sole_access();
+ return organisation_.group(name); }
   Role role(std::string_view group_name, std::string_view name) {
     return organisation_.role(group(group_name), name);
   }
@@ -89,15 +96,55 @@ class Simulation {
   Self from_outside();
   Random& random();
 
+  /// Sets a field when the clock reaches a tick, before `after_tick` functions and watchers run.
+  void intervene(Intervention intervention);
+
+  /// The tick of the first that has not been applied, or `never`.
+  [[nodiscard]] Tick next_intervention() const {
+    return interventions_.empty() ? never : interventions_.begin()->first;
+  }
+
+  // The environment.
+
+  /// sim.add<Grid>("town", {.width = 40, .height = 40}). It lives as long as the simulation.
+  template <std::derived_from<Feature> F>
+  F& add(std::string name, typename F::Options options = {}) {
+    require_sole_access();
+    auto feature = std::make_unique<F>(Feature::Origin{*this, in_parallel_pass_, std::move(name)}, std::move(options));
+    F& added = *feature;
+    environment_.add(std::move(feature));
+    return added;
+  }
+
+  /// A file's bytes, which are stored with the run.
+  const std::string& read_file(const std::string& path) {
+    require_sole_access();
+    return files_.read(path);
+  }
+
+  InputFiles& files() { return files_; }
+
   // Activators, on the simulation's own scheduler. The templates are defined in pass.hpp.
 
   /// sim.activate<&Ant::walk>(role), with one method for each type that plays the role.
-  template <auto... Methods>
-  Activator& activate(Role role, Schedule schedule = {});
+  /// It gets the context after its Self: parts of the environment, and const copies of all else.
+  template <auto... Methods, class... Context>
+  Activator& activate(Role role, Schedule schedule = {}, Context&&... context);
 
   /// sim.activate<Ant, Bee>(role, [](auto& agent, Self& self) { ... })
   template <Referenceable... Types, class Action>
   Activator& activate(Role role, Action action, Schedule schedule = {});
+
+  /// The same on several threads, with a ParallelSelf and a const context. A const method that
+  /// returns the agent's next value lets others see the old one. In parallel_activator.hpp.
+  template <auto... Methods, class... Context>
+  Activator& activate_parallel(Role role, Schedule schedule = {}, Context&&... context);
+
+  template <Referenceable... Types, class Action>
+  Activator& activate_parallel(Role role, Action action, Schedule schedule = {});
+
+  /// How many threads parallel passes use: 1 at first. It changes no result.
+  void use_threads(int count) { workers_.set_count(count); }
 
   Activator& activate(std::string method, Role role, Schedule schedule = {});
   Activator& activate(std::function<void(Simulation&)> function, Schedule schedule = {});
@@ -151,7 +198,9 @@ class Simulation {
   }
 
   /// The run ends once the present tick is complete.
-  void halt() { halted_ = true; }
+  void halt() {
+ require_sole_access();
+ halted_ = true; }
 
   // Running. A RunError leaves the clock at the last whole tick, and the simulation finished.
 
@@ -204,22 +253,36 @@ class Simulation {
   /// Those reported on the way to the present tick from the one before.
   [[nodiscard]] std::span<const Metric> metrics() const { return settled_metrics_; }
 
-  [[nodiscard]] Digest digest() const { return digester_.digest(population_, post_, journal_); }
+  [[nodiscard]] Digest digest() const { return digester_.digest(population_, environment_, post_, journal_); }
   [[nodiscard]] const Population& population() const { return population_; }
   [[nodiscard]] const Organisation& organisation() const { return organisation_; }
+  [[nodiscard]] const Environment& environment() const { return environment_; }
   [[nodiscard]] const Post& post() const { return post_; }
   [[nodiscard]] InstructionSet instruction_set() const { return instruction_set_; }
 
   /// Has check_fields() cover this field, or checks it at once if the run has started.
   void expect_field(std::string_view name, bool numeric) const;
 
+  /// Throws in a parallel pass. It comes before all that changes the simulation or its caches.
+  void require_sole_access() const {
+    if (in_parallel_pass_) [[unlikely]] refuse_in_parallel_pass();
+  }
+
+  /// Throws if a parallel pass is changing agents of this type.
+  void require_steady(const AgentType& type) const {
+    if (in_parallel_pass_) [[unlikely]] refuse_if_changing(type);
+  }
+
   Log& log() { return log_; }
   [[nodiscard]] const Log& log() const { return log_; }
   void write_log(LogLevel level, std::string_view text) const {
+    require_sole_access();
     log_.write(level, now(), outside, text);
   }
 
  private:
+  friend class ParallelActivator;
+  friend class ParallelSelf;
   friend class Self;
   friend class Watcher;
   friend class Workshop;
@@ -252,6 +315,9 @@ class Simulation {
                                 const ValueCodec& result);
   void check_for_deadlock() const;
 
+  [[noreturn]] static void refuse_in_parallel_pass();
+  void refuse_if_changing(const AgentType& type) const;
+  void apply_interventions();
   void add_metric(Metric metric);
   [[nodiscard]] Tick next_due() const;
   void act();
@@ -263,6 +329,8 @@ class Simulation {
   InstructionSet instruction_set_;
   Log log_;
   Journal journal_;
+  InputFiles files_;
+  Environment environment_;  // Before the agents, whose destructors may use it.
   Population population_;
   Organisation organisation_{*this, population_, journal_};
   Post post_{population_, journal_};
@@ -276,6 +344,10 @@ class Simulation {
   std::vector<Metric> settled_metrics_;
   mutable std::vector<std::pair<std::string, bool>> expected_fields_;
   mutable Digester digester_;
+  std::multimap<Tick, Intervention> interventions_;
+  detail::Workers workers_;
+  std::span<const AgentType* const> changed_in_place_;  // By the parallel pass.
+  bool in_parallel_pass_ = false;
   Pacer pacer_;
   Address last_agent_{-1};  // The outside world is born first.
   Stage stage_ = Stage::set_up;
@@ -285,6 +357,7 @@ class Simulation {
 
 template <Agent T>
 Address Simulation::launch(std::string_view name, T agent, IsRole auto... roles) {
+  require_sole_access();
   const std::size_t type_index = population_.declare(type_of<T>());
   T& placed = *new (population_.vacancy(type_index)) T(std::move(agent));
   const Newborn newborn = settle(type_index, name);
@@ -312,10 +385,11 @@ Address Simulation::launch(std::string_view name, T agent, IsRole auto... roles)
 
 template <Referenceable T>
 const T* Simulation::peek(Address agent) const {
-  if (!alive(agent)) return nullptr;
+  require_steady(type_of<T>());
   const Slot slot = population_.find(agent);
+  if (agent < outside || slot == no_slot) return nullptr;
   const Chunk& chunk = population_.chunk(slot);
-  return &chunk.type == &type_of<T>() ? static_cast<const T*>(chunk.agent(slot)) : nullptr;
+  return &chunk.type == &type_of<T>() ? &chunk.agent<T>(slot) : nullptr;
 }
 
 }  // namespace lockstep

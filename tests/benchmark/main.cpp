@@ -40,11 +40,11 @@ void print(const Workload& workload, const std::map<std::string, double>& values
   const double value = values.at(workload.name);
   std::string ratio;
   std::string result;
-  if (workload.yardstick.empty()) {
+  if (workload.yardstick.workload.empty()) {
     result = verdict(workload, value);
-  } else if (values.contains(workload.yardstick)) {
-    const double times = value / values.at(workload.yardstick);
-    ratio = fmt::format("{:.2f} x {}", times, workload.yardstick);
+  } else if (values.contains(workload.yardstick.workload)) {
+    const double times = value / values.at(workload.yardstick.workload) / workload.yardstick.multiple;
+    ratio = fmt::format("{:.2f} x {}", times, workload.yardstick.name);
     result = verdict(workload, times);
   }
   fmt::print("{:<34}{:>9.4g} {:<16}{:<32}{}\n", workload.name, value, workload.unit, ratio, result);
@@ -54,7 +54,7 @@ void print(const Workload& workload, const std::map<std::string, double>& values
 
 int main(int argc, char** argv) {
   std::vector<Workload> all = yardsticks();
-  for (auto* more : {engine_workloads, task_workloads, procedure_workloads})
+  for (auto* more : {engine_workloads, task_workloads, procedure_workloads, space_workloads})
     std::ranges::move(more(), std::back_inserter(all));
   for (const Workload& workload : all) {
     benchmark::RegisterBenchmark(workload.name.c_str(),

@@ -9,10 +9,21 @@
 struct Workload {
   enum class Goal : std::uint8_t { none, at_least, at_most };
 
+  /// Another workload, or a peer whose figure is known as a multiple of another workload's.
+  struct Yardstick {
+    Yardstick(const char* workload = "") : Yardstick(std::string(workload)) {}
+    Yardstick(const std::string& workload, double multiple = 1, const std::string& peer = "")
+        : workload(workload), multiple(multiple), name(peer.empty() ? workload : peer) {}
+
+    std::string workload;
+    double multiple;
+    std::string name;
+  };
+
   std::string name;
   std::string unit;
   std::function<double()> measure;
-  std::string yardstick{};  ///< If there is one, the target is for the ratio to it.
+  Yardstick yardstick{};  ///< If there is one, the target is for the ratio to it.
   Goal goal = Goal::none;
   double target = 0;
 };
@@ -21,6 +32,7 @@ std::vector<Workload> yardsticks();
 std::vector<Workload> engine_workloads();
 std::vector<Workload> task_workloads();
 std::vector<Workload> procedure_workloads();
+std::vector<Workload> space_workloads();
 
 double seconds_for(auto work) {
   const auto start = std::chrono::steady_clock::now();

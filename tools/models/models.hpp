@@ -12,9 +12,14 @@ Model tasks();
 Model factorial();
 Model relay();
 Model bank();
+Model schelling();
+Model flocking();
+Model wolf_sheep();
+Model bees();
+Model termites();
 
 inline std::vector<Model> all() {
-  return {ants(), gossip(), tasks(), factorial(), relay(), bank()};
+  return {ants(), gossip(), tasks(), factorial(), relay(), bank(), schelling(), flocking(), wolf_sheep(), bees(), termites()};
 }
 
 }  // namespace lockstep::models

@@ -4,6 +4,7 @@
 #include <array>
 #include <lockstep/core/type_name.hpp>
 #include <lockstep/fields/hashing.hpp>
+#include <lockstep/fields/reading.hpp>
 #include <lockstep/scheduling/pass.hpp>
 #include <lockstep/tasks/task_agent.hpp>
 #include <utility>
@@ -78,6 +79,13 @@ struct FieldOf {
   static FieldInfo info() {
     FieldInfo info{declared.name, value_type_of<Value>(), read, nullptr, hash};
     if constexpr (Number<Value>) info.read_as_reals = read_as_reals;
+    if constexpr (requires(T& agent, Value value) { agent.*declared.getter = std::move(value); } &&
+                  Readable<Value>) {
+      info.write = [](void* agent, const Input& value) {
+        if (value.is_null()) value.refuse("cannot be null");
+        static_cast<T*>(agent)->*declared.getter = read_field_value<Value>(value);
+      };
+    }
     return info;
   }
 };

@@ -50,6 +50,7 @@ void Simulation::come_alive(Newborn agent, std::initializer_list<Role> roles) {
 }
 
 Outcome Simulation::kill(Address agent) {
+  require_sole_access();
   if (agent == outside) return Outcome::access_denied;
   if (!alive(agent)) return Outcome::dead_address;
   const Slot slot = population_.find(agent);
@@ -58,6 +59,7 @@ Outcome Simulation::kill(Address agent) {
 
   call_hook(chunk.type.end, agent, slot);
   organisation_.leave_all(agent, slot);
+  environment_.dismiss(slot);
   post_.discard_mail(slot);
   if (workshop_ != nullptr) workshop_->dismiss(slot);
   journal_.deaths.add(now(), agent.id);
@@ -78,7 +80,9 @@ void Simulation::call_hook(void (*hook)(void*, Self&), Address agent, Slot slot)
   }
 }
 
-Self Simulation::from_outside() { return self_of(outside, outside_slot); }
+Self Simulation::from_outside() {
+ require_sole_access();
+ return self_of(outside, outside_slot); }
 Random& Simulation::random() { return from_outside().random; }
 
 }  // namespace lockstep

@@ -29,6 +29,11 @@ class Chunk {
   ~Chunk();
 
   [[nodiscard]] void* agent(Slot slot) const { return agents_ + ((slot % size) * type.size); }
+  template <class T>
+  [[nodiscard]] T& agent(Slot slot) const {
+    return reinterpret_cast<T*>(agents_)[slot % size];
+  }
+
   Life& life(Slot slot) { return lives_[slot % size]; }
   Random& random(Slot slot) { return streams_[slot % size]; }
 

@@ -201,6 +201,9 @@ class Self {
   }
 
  private:
+  friend class ParallelSelf;
+  friend struct Who;
+
   template <Payload P>
   Receipt send_to(Address receiver, P payload, Tick delay, MessageId reply_to) {
     const Tick due = sim.post_.due_after(delay);

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <lockstep/core/id_set.hpp>
 
 namespace lockstep {
@@ -19,7 +20,7 @@ int nth_set_bit(std::uint64_t bits, std::int64_t rank) {
 bool IdSet::insert(std::int64_t id) {
   const std::size_t at = words_.position(word_of(id));
   if (!words_.holds(at, word_of(id))) {
-    if (at < words_.size() || at + 1 >= counts_.size()) counts_.clear();
+    if (at < words_.size() || at + 1 >= counts_.size()) drop_counts();
     words_.insert(at, word_of(id), 0);
     ++empty_words_;
   }
@@ -49,7 +50,7 @@ bool IdSet::erase(std::int64_t id) {
   if (empty_words_ > (words_.size() / 2) + 1) {
     words_.erase_if([](std::uint64_t word) { return word == 0; });
     empty_words_ = 0;
-    counts_.clear();
+    drop_counts();
   }
   return true;
 }
@@ -60,11 +61,24 @@ void IdSet::count(std::size_t at, int change) const {
   }
 }
 
-std::int64_t IdSet::search(std::size_t rank) const {
-  if (counts_.empty()) {
+void IdSet::drop_counts() {
+  counts_.clear();
+  counts_state_ = Counts::missing;
+}
+
+// The first thread to need them makes them, and the others spin until it has.
+void IdSet::make_counts() const {
+  const std::atomic_ref state(counts_state_);
+  while (state.load(std::memory_order_acquire) != Counts::ready) {
+    if (Counts expected = Counts::missing; !state.compare_exchange_weak(expected, Counts::being_made)) continue;
     counts_.resize(std::bit_ceil(words_.size() + 1));
     for (std::size_t at = 0; at < words_.size(); ++at) count(at, std::popcount(words_[at].value));
+    state = Counts::ready;
   }
+}
+
+std::int64_t IdSet::search(std::size_t rank) const {
+  make_counts();
   auto remaining = static_cast<std::int64_t>(rank);
   std::size_t at = 0;
   for (std::size_t stride = counts_.size() / 2; stride > 0; stride /= 2) {

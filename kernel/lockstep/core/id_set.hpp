@@ -24,7 +24,7 @@ class IdSet {
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] std::int64_t lowest() const { return lowest_; }
 
-  /// The id with `rank` ids below it, in logarithmic time.
+  /// The id with `rank` ids below it, in logarithmic time. Threads may ask at once.
   [[nodiscard]] std::int64_t nth(std::size_t rank) const {
     const bool gapless = static_cast<std::size_t>(ceiling_ - lowest_) == size_;
     return gapless ? lowest_ + static_cast<std::int64_t>(rank) : search(rank);
@@ -40,16 +40,21 @@ class IdSet {
   }
 
  private:
+  enum class Counts : std::uint8_t { missing, being_made, ready };
+
   static std::int64_t word_of(std::int64_t id) { return id >> 6; }
   static std::uint64_t bit_of(std::int64_t id) { return std::uint64_t{1} << (id & 63); }
   [[nodiscard]] std::int64_t id_at(std::size_t at, int bit) const {
     return (words_[at].key * 64) + bit;
   }
   [[nodiscard]] std::int64_t search(std::size_t rank) const;
+  void make_counts() const;
+  void drop_counts();
   void count(std::size_t at, int change) const;
 
   SparseVector<std::uint64_t> words_;
   mutable std::vector<std::int64_t> counts_;  // A Fenwick tree over the words, built on demand.
+  mutable Counts counts_state_ = Counts::missing;
   std::size_t size_ = 0;
   std::size_t empty_words_ = 0;
   std::int64_t lowest_ = 0;

@@ -5,6 +5,21 @@
 
 namespace lockstep {
 
+template <class T>
+consteval bool is_readable() {
+  if constexpr (List<T>) {
+    using Item = std::ranges::range_value_t<T>;
+    return !std::ranges::view<T> && std::default_initializable<T> && is_readable<Item>() &&
+           requires(T list, Item item) { list[0] = item; };
+  } else {
+    return !Text<T> || std::same_as<T, std::string>;
+  }
+}
+
+/// A field's type that owns its value.
+template <class T>
+concept Readable = is_readable<T>();
+
 /// Null stands for the type's default value, and so does a field that is left out.
 template <class T>
 T read_field_value(const Input& input) {

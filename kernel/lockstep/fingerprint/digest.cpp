@@ -7,7 +7,7 @@ namespace lockstep {
 
 std::string to_hex(std::uint64_t hash) { return fmt::format(FMT_COMPILE("{:016x}"), hash); }
 
-Digest Digester::digest(const Population& population, const Post& post, const Journal& journal) {
+Digest Digester::digest(const Population& population, const Environment& environment, const Post& post, const Journal& journal) {
   const auto& types = population.types();
   while (state_.size() < types.size()) state_.emplace_back(types[state_.size()]->fields.size());
   for (auto& fields : state_) std::ranges::for_each(fields, &Hasher::clear);
@@ -32,6 +32,12 @@ Digest Digester::digest(const Population& population, const Post& post, const Jo
       add_part(types[t]->name, '.', types[t]->fields[f].name, state_[t][f]);
     }
   }
+  for (const auto& feature : environment.features()) {
+    feature_.clear();
+    feature->hash(feature_);
+    add_part("environment", ':', feature->name(), feature_);
+  }
+  add_part("event", ':', "interventions", journal.interventions);
   add_part("event", ':', "births", journal.births);
   add_part("event", ':', "deaths", journal.deaths);
   add_part("event", ':', "metrics", journal.metrics);

@@ -1,8 +1,9 @@
-// The digest of a run at one tick: the agents' declared state, and every event so far.
+// The digest of a run at one tick: the agents' declared state, the environment, and every event so far.
 #pragma once
 
 #include <cstdint>
 #include <lockstep/agents/population.hpp>
+#include <lockstep/environment/environment.hpp>
 #include <lockstep/post/post.hpp>
 #include <string>
 #include <vector>
@@ -10,7 +11,8 @@
 namespace lockstep {
 
 struct Digest {
-  /// One field of one type ("Ant.x"), or one kind of event ("event:births", "message:Rumour").
+  /// One field of one type ("Ant.x"), one feature ("environment:grass"), or one kind of event
+  /// ("event:births", "message:Rumour").
   struct Part {
     std::string name;
     std::uint64_t hash = 0;
@@ -29,10 +31,11 @@ std::string to_hex(std::uint64_t hash);
 
 class Digester {
  public:
-  Digest digest(const Population& population, const Post& post, const Journal& journal);
+  Digest digest(const Population& population, const Environment& environment, const Post& post, const Journal& journal);
 
  private:
   std::vector<std::vector<Hasher>> state_;  // By type, then by field.
+  Hasher feature_;
   Hasher whole_;
 };
 

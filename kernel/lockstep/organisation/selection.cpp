@@ -23,6 +23,7 @@ Snapshot Selection::current() const {
 }
 
 Snapshot Selection::runs() const {
+  sim().require_sole_access();
   if (!frozen_) return current();
   const Population& population = sim().population();
   if (std::exchange(deaths_seen_, population.deaths()) != population.deaths()) {

@@ -73,14 +73,19 @@ class Channel {
 
   /// Takes a message out of the owner's queue. It follows `before`, or is first if that is 0.
   void dequeue(Slot owner, Place place, Place before = 0) {
-    Queue& queue = queues_[owner];
-    (before == 0 ? queue.first : next_[before]) = next_[place];
-    if (before != 0 && queue.last == place) queue.last = before;
-    --queue.size;
+    unlink(owner, place, before);
     places_.release(place);
   }
 
  protected:
+  /// Takes the owner's first message, while other threads do so for other owners.
+  Place dequeue_concurrently(Slot owner) {
+    const Place place = first(owner);
+    unlink(owner, place, 0);
+    places_.release_concurrently(place);
+    return place;
+  }
+
   Place claim(const Envelope& envelope) {
     if (envelope.due != open_due_ || open_.end == room_end_) [[unlikely]]
       open(envelope.due);
@@ -97,6 +102,13 @@ class Channel {
 
   virtual void resize_payloads(std::size_t count) = 0;
   virtual void hash(Stretch stretch, Hasher& hasher) const = 0;
+
+  void unlink(Slot owner, Place place, Place before) {
+    Queue& queue = queues_[owner];
+    (before == 0 ? queue.first : next_[before]) = next_[place];
+    if (before != 0 && queue.last == place) queue.last = before;
+    --queue.size;
+  }
 
   void open(Tick due);
   void sort(Round& round) const;
@@ -130,6 +142,11 @@ class ChannelOf final : public Channel {
 
   Message<P> take(Slot owner, Place place, Place before = 0) {
     dequeue(owner, place, before);
+    return {envelope(place), std::move(payloads_[place])};
+  }
+
+  Message<P> take_concurrently(Slot owner) {
+    const Place place = dequeue_concurrently(owner);
     return {envelope(place), std::move(payloads_[place])};
   }
 

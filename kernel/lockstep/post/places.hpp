@@ -2,6 +2,7 @@
 // in the order of memory, however randomly it was freed.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -23,6 +24,12 @@ class Places {
   Stretch claim();
 
   void release(Place place) { vacant_[place / bits] |= std::uint64_t{1} << (place % bits); }
+
+  /// The same, while other threads release theirs.
+  void release_concurrently(Place place) {
+    std::atomic_ref(vacant_[place / bits])
+        .fetch_or(std::uint64_t{1} << (place % bits), std::memory_order_relaxed);
+  }
 
   [[nodiscard]] std::size_t capacity() const { return vacant_.size() * bits; }
 

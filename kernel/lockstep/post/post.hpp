@@ -24,6 +24,15 @@ class Post {
     return static_cast<ChannelOf<P>&>(*recent_channel_);
   }
 
+  /// Null if there is none yet. Unlike channel_of(), it is safe on several threads.
+  template <Payload P>
+  [[nodiscard]] ChannelOf<P>* find_channel() const {
+    for (const auto& [tag, channel] : channels_) {
+      if (tag == &tag_of<P>) return static_cast<ChannelOf<P>*>(channel.get());
+    }
+    return nullptr;
+  }
+
   /// When a message that is sent now with this delay is due.
   [[nodiscard]] Tick due_after(Tick delay) const {
     if (delay < 1 || journal_.now >= never - delay) [[unlikely]]

@@ -40,10 +40,12 @@ class Activator {
   /// return their number, or 0 for a type that they cannot handle.
   void pass(Self& scheduler, auto&& handle_leading);
 
+  Snapshot players_in_order(Self& scheduler);
+  void pass_over(const Simulation& sim, std::span<const AgentRun> runs, auto&& handle_leading) const;
+
  private:
   friend class Scheduler;
 
-  Snapshot players_in_order(Self& scheduler);
   [[noreturn]] void refuse(const AgentType& type) const;
 
   Schedule schedule_;

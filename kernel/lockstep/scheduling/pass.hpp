@@ -17,7 +17,7 @@ template <class T, class Action>
     std::invoke(action, agent, self);
   } else {
     static_assert(std::invocable<Action, T&>,
-                  "an agent's method takes (lockstep::Self&) or nothing, and a watcher's nothing");
+                  "an agent's method takes (lockstep::Self&, context...) or nothing, and a watcher's nothing");
     std::invoke(action, agent);
   }
 }
@@ -54,8 +54,13 @@ std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, auto& ac
 
 void Activator::pass(Self& scheduler, auto&& handle_leading) {
   const Snapshot players = players_in_order(scheduler);
-  for (std::span<const AgentRun> runs = *players; !runs.empty();) {
-    const AgentType& type = scheduler.sim.population().chunk(runs.front().slot).type;
+  pass_over(scheduler.sim, *players, handle_leading);
+}
+
+void Activator::pass_over(const Simulation& sim, std::span<const AgentRun> runs,
+                          auto&& handle_leading) const {
+  while (!runs.empty()) {
+    const AgentType& type = sim.population().chunk(runs.front().slot).type;
     const std::size_t handled = handle_leading(type, runs);
     if (handled == 0) refuse(type);
     runs = runs.subspan(handled);
@@ -95,10 +100,10 @@ using OwnerOf = std::remove_pointer_t<decltype(owner_of(Method))>;
 // A method as a type, so that the compiler knows which one is called.
 template <auto Method, class Owner = OwnerOf<Method>>
 struct BoundMethod {
-  template <std::same_as<Owner> T, class... Context>
-    requires std::invocable<decltype(Method), T&, Context&...>
-  [[gnu::always_inline]] void operator()(T& agent, Context&... self) const {
-    (agent.*Method)(self...);
+  template <class T, class... Context>
+    requires std::same_as<std::remove_const_t<T>, Owner> && std::invocable<decltype(Method), T&, Context&...>
+  [[gnu::always_inline]] decltype(auto) operator()(T& agent, Context&... self) const {
+    return (agent.*Method)(self...);
   }
 };
 
@@ -107,6 +112,32 @@ template <auto... Methods>
 struct BoundMethods : BoundMethod<Methods>... {
   using BoundMethod<Methods>::operator()...;
 };
+
+// A method's further argument. Parts of the environment are referred to, and all else is copied.
+template <class T>
+using Kept = std::conditional_t<std::derived_from<std::remove_cvref_t<T>, Feature>, T, const std::decay_t<T>>;
+
+template <class Methods, class... Context>
+struct WithContext {
+  std::tuple<Context...> context;
+
+  template <class T, class S>
+    requires std::invocable<Methods, T&, S&, Context&...>
+  [[gnu::always_inline]] decltype(auto) operator()(T& agent, S& self) const {
+    return std::apply([&](auto&... more) __attribute__((always_inline)) -> decltype(auto) { return Methods{}(agent, self, more...); }, context);
+  }
+};
+
+template <auto... Methods, class... Context>
+auto bind_methods(Context&&... context) {
+  static_assert((Referenceable<OwnerOf<Methods>> && ...),
+                "only a type that declares `fields` can be activated; lockstep::fields() will do");
+  if constexpr (sizeof...(Context) == 0) {
+    return BoundMethods<Methods...>{};
+  } else {
+    return WithContext<BoundMethods<Methods...>, Kept<Context>...>{{std::forward<Context>(context)...}};
+  }
+}
 
 }  // namespace detail
 
@@ -118,11 +149,9 @@ Activator& Simulation::activate(Role role, Action action, Schedule schedule) {
   return scheduler().add(ActionActivator<Action, Types...>(std::move(action), role, schedule));
 }
 
-template <auto... Methods>
-Activator& Simulation::activate(Role role, Schedule schedule) {
-  static_assert((Referenceable<detail::OwnerOf<Methods>> && ...),
-                "only a type that declares `fields` can be activated; lockstep::fields() will do");
-  return activate<detail::OwnerOf<Methods>...>(role, detail::BoundMethods<Methods...>{}, schedule);
+template <auto... Methods, class... Context>
+Activator& Simulation::activate(Role role, Schedule schedule, Context&&... context) {
+  return activate<detail::OwnerOf<Methods>...>(role, detail::bind_methods<Methods...>(std::forward<Context>(context)...), schedule);
 }
 
 }  // namespace lockstep

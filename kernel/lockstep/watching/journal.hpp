@@ -50,6 +50,7 @@ struct Journal {
   Hasher births;
   Hasher deaths;
   Hasher roles;
+  Hasher interventions;
   Hasher metrics;
   Hasher task_states;
   Hasher signals;

@@ -1,14 +1,19 @@
 #include <fmt/core.h>
 
 #include <lockstep/core/errors.hpp>
+#include <lockstep/spaces/space.hpp>
 #include <lockstep/watching/probe.hpp>
 #include <set>
 
 namespace lockstep {
 
-void require_field(const Population& population, std::string_view name, bool numeric) {
+void require_field(const Simulation& sim, std::string_view name, bool numeric) {
   std::set<std::string> declared;
-  for (const AgentType* type : population.types()) {
+  for (const SpaceField& field : sim.environment().fields()) {
+    if (field.name == name) return;
+    declared.insert(field.name);
+  }
+  for (const AgentType* type : sim.population().types()) {
     for (const FieldInfo& field : type->fields) {
       if (field.name == name && (!numeric || field.read_as_reals != nullptr)) return;
       declared.emplace(field.name);
@@ -42,36 +47,47 @@ const FieldInfo* FieldProbe::field_of(std::size_t type_index) const {
   return by_type_[type_index];
 }
 
+// Empty if none of these agents has the field.
+std::optional<ValueType> FieldProbe::type_in(AgentRun run) const {
+  if (const FieldInfo* field = field_of(population().chunk(run.slot).type_index)) return field->type;
+  const SpaceField* field = sim().environment().field(field_);
+  return field != nullptr && field->applies_to(run) ? std::optional(field->type) : std::nullopt;
+}
+
 ValueType FieldProbe::type() const {
-  require_field(population(), field_, as_reals_);
+  require_field(sim(), field_, as_reals_);
   if (as_reals_) return ValueType::real;
-  const FieldInfo* first = nullptr;
+  std::optional<ValueType> first;
   const Snapshot players = runs();
   for (const AgentRun run : *players) {
-    const FieldInfo* field = field_of(population().chunk(run.slot).type_index);
-    if (first == nullptr) first = field;
-    if (field != nullptr && storage_of(field->type) != storage_of(first->type)) refuse(run);
+    const std::optional<ValueType> type = type_in(run);
+    if (!first) first = type;
+    if (type && storage_of(*type) != storage_of(*first)) refuse(run);
   }
-  for (std::size_t type_index = 0; first == nullptr; ++type_index) first = field_of(type_index);
-  return first->type;
+  for (std::size_t index = 0; !first && index < population().types().size(); ++index) {
+    if (const FieldInfo* field = field_of(index)) first = field->type;
+  }
+  return first ? *first : sim().environment().field(field_)->type;
 }
 
 void FieldProbe::refuse(AgentRun run) const {
-  const Chunk& chunk = population().chunk(run.slot);
   throw InputError(fmt::format("{}.{} is of type {}, unlike the other values of '{}' in role '{}'",
-                               chunk.type.name, field_, name_of(field_of(chunk.type_index)->type),
+                               population().chunk(run.slot).type.name, field_, name_of(*type_in(run)),
                                field_, role().name()));
 }
 
-void FieldProbe::read(AgentRun run, Column& out) const {
+void FieldProbe::read(AgentRun run, Column& out, bool nulls) const {
   const Chunk& chunk = population().chunk(run.slot);
-  const FieldInfo* field = field_of(chunk.type_index);
-  if (field == nullptr) {
+  if (const FieldInfo* field = field_of(chunk.type_index)) {
+    if (as_reals_ ? field->read_as_reals == nullptr : storage_of(field->type) != out.storage) refuse(run);
+    return (as_reals_ ? field->read_as_reals : field->read)(chunk.agent(run.slot), run, out);
+  }
+  const SpaceField* field = sim().environment().field(field_);
+  if (field != nullptr && field->applies_to(run)) {
+    if (!as_reals_ && storage_of(field->type) != out.storage) refuse(run);
+    field->space->read_attribute(field->index, run, out, nulls);
+  } else if (nulls) {
     out.add_nulls(run.count);
-  } else if (as_reals_ ? field->read_as_reals != nullptr : storage_of(field->type) == out.storage) {
-    (as_reals_ ? field->read_as_reals : field->read)(chunk.agent(run.slot), run, out);
-  } else {
-    refuse(run);
   }
 }
 
@@ -92,9 +108,7 @@ void NumericProbe::read_numbers(Column& out) const {
   out.clear();
   out.reals.reserve(role().size());
   const Snapshot players = runs();
-  for (const AgentRun run : *players) {
-    if (field_of(population().chunk(run.slot).type_index) != nullptr) read(run, out);
-  }
+  for (const AgentRun run : *players) read(run, out, false);
 }
 
 }  // namespace lockstep

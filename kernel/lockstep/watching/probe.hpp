@@ -45,7 +45,8 @@ class Probe {
   Selection selection_;
 };
 
-/// Copies a field, chosen by name, into a column. An agent whose type lacks it gives a null.
+/// Copies a field, chosen by name, into a column. If an agent's type lacks it, a space may have
+/// it, and otherwise it is null.
 class FieldProbe : public Probe {
  public:
   FieldProbe(Role role, std::string field, bool frozen = false)
@@ -57,7 +58,7 @@ class FieldProbe : public Probe {
   [[nodiscard]] ValueType type() const;
 
   /// Appends the values of these agents. A value that the column cannot store is an error.
-  void read(AgentRun run, Column& out) const;
+  void read(AgentRun run, Column& out) const { read(run, out, true); }
 
   /// The values of all players, in order of id.
   [[nodiscard]] Column values() const;
@@ -65,9 +66,11 @@ class FieldProbe : public Probe {
  protected:
   FieldProbe(Role role, std::string field, bool frozen, bool as_reals);
 
-  [[nodiscard]] const FieldInfo* field_of(std::size_t type_index) const;
+  void read(AgentRun run, Column& out, bool nulls) const;
 
  private:
+  [[nodiscard]] const FieldInfo* field_of(std::size_t type_index) const;
+  [[nodiscard]] std::optional<ValueType> type_in(AgentRun run) const;
   [[noreturn]] void refuse(AgentRun run) const;
 
   std::string field_;
@@ -95,7 +98,7 @@ class NumericProbe : public FieldProbe {
   void read_numbers(Column& out) const;
 };
 
-/// Throws an InputError unless one of the model's types declares the field.
-void require_field(const Population& population, std::string_view name, bool numeric);
+/// Throws an InputError unless one of the model's types or spaces has the field.
+void require_field(const Simulation& sim, std::string_view name, bool numeric);
 
 }  // namespace lockstep

@@ -72,9 +72,21 @@ void Recorder::end_tick() {
   const bool commit = writer_->wants_commit();
   if (keep || commit) note(sim_.digest());
   if (keep) keep_digest();
+  store_new_files();
   keep_rows();
   whole_tick_ = now;
   if (commit) ship(false, true);
+}
+
+void Recorder::store_new_files() {
+  if (stored_files_.size() == sim_.files().all().size()) return;
+  if (files_ == nullptr) {
+    files_ = &table("files", {{"path", ValueType::text}, {"digest", ValueType::text}, {"content", ValueType::text}},
+                    schema::Destination::events);
+  }
+  for (const auto& [path, content] : sim_.files().all()) {
+    if (stored_files_.insert(path).second) files_->add(path, to_hex(hash_text(content)), content);
+  }
 }
 
 void Recorder::note(const Digest& digest) {
@@ -155,6 +167,7 @@ RunResult Recorder::fail(const std::string& error, const DigestAt& digest_at) {
 
 RunResult Recorder::end(Status status, std::string error) {
   if (fingerprint_every_ > 0 && !digested_.digest.empty()) keep_digest();
+  store_new_files();  // Also those of a failed tick, so that a replay can fail in the same way.
   keep_rows();
   ship(false, true);
   const schema::Checkpoint committed = writer_->close();

@@ -1,4 +1,4 @@
-// Records one simulation: the watchers' tables, the model's metrics and the digests. Make it after
+// Records one simulation: the watchers' tables, the model's metrics and files, and the digests. Make it after
 // the model's set-up, attach watchers, open() it, run the simulation, and close() it.
 #pragma once
 
@@ -9,6 +9,7 @@
 #include <lockstep/recorder/table.hpp>
 #include <lockstep/recorder/writer_thread.hpp>
 #include <lockstep/simulation.hpp>
+#include <set>
 
 namespace lockstep {
 
@@ -69,6 +70,7 @@ class Recorder {
   struct Clerk;
 
   void end_tick();
+  void store_new_files();
   void note(const Digest& digest);
   void keep_digest();
   void ship(bool tick_failed = false, bool commit = false);
@@ -81,6 +83,8 @@ class Recorder {
   Table& integer_metrics_;
   Table& real_metrics_;
   Table& fingerprints_;
+  Table* files_ = nullptr;
+  std::set<std::string> stored_files_;
   Tick whole_tick_ = -1;
   Tick kept_digest_tick_ = -1;
   schema::Checkpoint digested_;

@@ -29,6 +29,7 @@ class Table {
 
   /// For many rows at once: append to each column, then say how many rows that made.
   Column& column(std::size_t index) { return batch_.columns[index]; }
+  std::span<Column> columns() { return batch_.columns; }
   void end_rows(std::size_t count);
 
  private:

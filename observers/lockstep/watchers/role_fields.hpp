@@ -1,5 +1,5 @@
 // The probes of a watcher that reads fields of a role: those that the user listed or, failing
-// that, all fields of the role's types, each from when its type first plays the role.
+// that, all fields of the role's types and spaces, each from when a player first has it.
 #pragma once
 
 #include <lockstep/watchers/watcher_type.hpp>
@@ -24,13 +24,13 @@ class RoleFields : public Probe {
   RoleFields(const Watching& watching, const RoleFieldsParams& params)
       : Probe(watching.role(params.group, params.role)), listed_(params.fields.has_value()) {
     for (const std::string& field : params.fields.value_or(std::vector<std::string>{})) {
-      require_field(population(), field, numeric);
+      require_field(sim(), field, numeric);
       include(field);
     }
     discover();
   }
 
-  /// Takes in the fields of types that are new to the role, and says whether there were any.
+  /// Takes in the fields of types and spaces that are new to the role, and says whether there were any.
   bool discover() {
     if (listed_) return false;
     const std::size_t before = probes_.size();
@@ -43,6 +43,10 @@ class RoleFields : public Probe {
         if (!numeric || field.read_as_reals != nullptr) include(std::string(field.name));
       }
     }
+    for (const SpaceField& field : sim().environment().fields()) {
+      const auto held = [&](AgentRun run) { return field.applies_to(run); };
+      if (!includes(field.name) && std::ranges::any_of(*players, held)) include(field.name);
+    }
     return probes_.size() > before;
   }
 
@@ -51,10 +55,12 @@ class RoleFields : public Probe {
  private:
   static constexpr bool numeric = std::same_as<P, NumericProbe>;
 
+  [[nodiscard]] bool includes(const std::string& field) const {
+    return std::ranges::count(probes_, field, &P::field) > 0;
+  }
+
   void include(const std::string& field) {
-    if (std::ranges::find(probes_, field, &P::field) == probes_.end()) {
-      probes_.emplace_back(role(), field);
-    }
+    if (!includes(field)) probes_.emplace_back(role(), field);
   }
 
   bool listed_;

@@ -1,7 +1,8 @@
-// The `stats` watcher: statistics of a role's numeric fields, as metrics.
+// The `stats` watcher: statistics of a role's numeric fields, or of a feature's, as metrics.
 #include <fmt/core.h>
 
 #include <lockstep/watchers/role_fields.hpp>
+#include <lockstep/watchers/statistics_sheet.hpp>
 
 namespace lockstep {
 namespace {
@@ -10,6 +11,7 @@ struct Params : RoleFieldsParams {
   std::string name;
   std::vector<double> quantiles;
   std::string by;
+  std::string environment;
 
   static constexpr auto params = std::tuple_cat(
       RoleFieldsParams::params,
@@ -17,27 +19,21 @@ struct Params : RoleFieldsParams {
           param("name", &Params::name, "What the metrics' names start with; by default the role"),
           param("quantiles", &Params::quantiles, "Also these quantiles: 0.5 gives .q50")
               .range(0, 1),
-          param("by", &Params::by, "Also for each value of this field, as role[field=value]")));
+          param("by", &Params::by, "Also for each value of this field, as role[field=value]"),
+          param("environment", &Params::environment, "A layer or space, in place of a role")));
 };
 
-// Watchers may overlap, as two of one role do in its count. Each metric is still stored once a
-// tick.
-struct Ledger {
-  std::map<std::string, Tick> last_stored;
-  std::map<std::string, Role> prefixes;
-};
+using Measured = std::variant<Role, const Feature*>;
+struct Prefixes : std::map<std::string, Measured> {};
 
-using Entry = std::pair<const std::string, Tick>;
-
-// The metrics of one set of agents, named once so that a tick builds no strings.
-struct Section {
-  std::string prefix;
-  Entry* count = nullptr;
-  std::vector<std::vector<Entry*>> fields{};  // The statistics below, then the quantiles.
-  std::vector<std::size_t> rows{};            // Of a split: its agents among the role's.
-};
-
-constexpr std::array statistics{"min", "max", "mean", "sd", "sum", "nans"};
+StatisticsSheet sheet_for(Watching& watching, const Params& params, Measured measured,
+                          const std::string& default_prefix) {
+  const std::string& prefix = params.name.empty() ? default_prefix : params.name;
+  if (watching.shared<Prefixes>().emplace(prefix, measured).first->second != measured) {
+    throw InputError(fmt::format("two roles would share the name '{}'", prefix));
+  }
+  return {watching, prefix, params.quantiles};
+}
 
 std::string default_prefix(const Simulation& sim, Role role) {
   const auto namesakes =
@@ -48,14 +44,10 @@ std::string default_prefix(const Simulation& sim, Role role) {
 class Stats : public Watcher {
  public:
   Stats(Watching& watching, const Params& params)
-      : recorder_(watching.recorder),
-        ledger_(watching.shared<Ledger>()),
+      : watching_(watching),
         fields_(add(RoleFields<NumericProbe>(watching, params))),
         quantiles_(params.quantiles),
-        whole_{params.name.empty() ? default_prefix(watching.sim(), fields_.role()) : params.name} {
-    if (ledger_.prefixes.emplace(whole_.prefix, fields_.role()).first->second != fields_.role()) {
-      throw InputError(fmt::format("two roles would share the name '{}'", whole_.prefix));
-    }
+        whole_(sheet_for(watching, params, fields_.role(), default_prefix(watching.sim(), fields_.role()))) {
     if (params.by.empty()) return;
     by_ = &add(FieldProbe(fields_.role(), params.by));
     if (by_->type() == ValueType::real || by_->type() == ValueType::list) {
@@ -66,18 +58,23 @@ class Stats : public Watcher {
 
   void observe() {
     fields_.discover();
-    store_count(whole_, fields_.size());
+    whole_.store_count(fields_.size());
     for (std::size_t field = 0; const NumericProbe& probe : fields_.probes()) {
       probe.read_numbers(numbers_);
-      store_statistics(whole_, field++);
+      whole_.store_field(field++, probe.field(), numbers_.reals);
     }
     if (by_ != nullptr) observe_splits();
   }
 
  private:
+  struct Split {
+    StatisticsSheet sheet;
+    std::vector<std::size_t> rows{};  // Its agents among the role's.
+  };
+
   void observe_splits() {
-    // A value that has gone keeps its section, so that its count falls to 0.
-    for (auto& [key, section] : splits_) section.rows.clear();
+    // A value that has gone keeps its split, so that its count falls to 0.
+    for (auto& [key, split] : splits_) split.rows.clear();
     const Column keys = by_->values();
     const bool boolean = by_->type() == ValueType::boolean;
     std::string key;
@@ -91,81 +88,82 @@ class Stats : public Watcher {
       } else {
         append_json(keys.integers[row], key);
       }
-      split(key).rows.push_back(row);
+      split_for(key).rows.push_back(row);
     }
 
-    for (auto& [value, section] : splits_) store_count(section, section.rows.size());
-    for (std::size_t field = 0; field < fields_.probes().size(); ++field) {
-      const Column values = fields_.probes()[field].values();
-      for (auto& [value, section] : splits_) {
+    for (auto& [value, split] : splits_) split.sheet.store_count(split.rows.size());
+    for (std::size_t field = 0; const NumericProbe& probe : fields_.probes()) {
+      const Column values = probe.values();
+      for (auto& [value, split] : splits_) {
         numbers_.clear();
-        for (const std::size_t row : section.rows) {
+        for (const std::size_t row : split.rows) {
           if (!values.is_null(row)) numbers_.add(values.reals[row]);
         }
-        store_statistics(section, field);
+        split.sheet.store_field(field, probe.field(), numbers_.reals);
       }
+      ++field;
     }
   }
 
-  Section& split(const std::string& key) {
-    const auto [section, added] = splits_.try_emplace(key);
-    if (!added) return section->second;
-    if (splits_.size() > 10'000) {
+  Split& split_for(const std::string& key) {
+    if (const auto known = splits_.find(key); known != splits_.end()) return known->second;
+    if (splits_.size() == 10'000) {
       throw InputError(
           fmt::format("cannot split by '{}': it has over 10,000 values", by_->field()));
     }
-    section->second.prefix = fmt::format("{}[{}={}]", whole_.prefix, by_->field(), key);
-    return section->second;
+    const std::string prefix = fmt::format("{}[{}={}]", whole_.prefix(), by_->field(), key);
+    return splits_.emplace(key, Split{{watching_, prefix, quantiles_}}).first->second;
   }
 
-  void store_count(Section& section, std::size_t count) {
-    if (section.count == nullptr) section.count = entry(section.prefix + ".count");
-    store(section.count, static_cast<std::int64_t>(count));
-  }
-
-  void store_statistics(Section& section, std::size_t field) {
-    if (field == section.fields.size()) name_statistics(section, fields_.probes()[field].field());
-    auto next = section.fields[field].begin();
-    const Summary summary = summarise(numbers_.reals);
-    for (const double value : {summary.min, summary.max, summary.mean, summary.sd, summary.sum}) {
-      store(*next++, value);
-    }
-    if (summary.nans > 0) store(*next, static_cast<std::int64_t>(summary.nans));
-    for (const double probability : quantiles_)
-      store(*++next, quantile(numbers_.reals, probability));
-  }
-
-  void name_statistics(Section& section, const std::string& field) {
-    std::vector<Entry*>& entries = section.fields.emplace_back();
-    for (const char* statistic : statistics) {
-      entries.push_back(entry(fmt::format("{}.{}.{}", section.prefix, field, statistic)));
-    }
-    for (const double probability : quantiles_) {
-      entries.push_back(
-          entry(fmt::format("{}.{}.q{:.12g}", section.prefix, field, probability * 100)));
-    }
-  }
-
-  Entry* entry(std::string name) {
-    return &*ledger_.last_stored.emplace(std::move(name), -1).first;
-  }
-
-  void store(Entry* entry, auto value) {
-    const Tick now = sim().now();
-    if (std::exchange(entry->second, now) != now) recorder_.metric(now, entry->first, value);
-  }
-
-  Recorder& recorder_;
-  Ledger& ledger_;
+  Watching& watching_;
   RoleFields<NumericProbe>& fields_;
   std::vector<double> quantiles_;
   FieldProbe* by_ = nullptr;
-  Section whole_;
-  std::map<std::string, Section> splits_;
+  StatisticsSheet whole_;
+  std::map<std::string, Split> splits_;
   Column numbers_{Storage::reals};
 };
 
-void attach(Watching& watching, const Params& params) { watching.watch(Stats(watching, params)); }
+class FeatureStats : public Watcher {
+ public:
+  FeatureStats(Watching& watching, const Params& params)
+      : feature_(watching.sim().environment().find(params.environment)),
+        sheet_(sheet_for(watching, params, &feature_, feature_.name())),
+        columns_(feature_.columns()),
+        table_(feature_.table()) {
+    if (!params.group.empty() || !params.role.empty() || !params.by.empty() || params.fields) {
+      throw InputError("'environment' does not go with 'group', 'role', 'fields' or 'by'");
+    }
+  }
+
+  void observe() {
+    std::ranges::for_each(table_, &Column::clear);
+    feature_.read(table_);
+    sheet_.store_count(table_.empty() ? 0 : table_[0].size());
+    for (std::size_t index = 0, field = 0; index < table_.size(); ++index) {
+      Column& column = table_[index];
+      if (columns_[index].is_key || column.storage == Storage::text) continue;
+      if (column.storage == Storage::integers) {
+        column.reals.assign(column.integers.begin(), column.integers.end());
+      }
+      sheet_.store_field(field++, columns_[index].name, column.reals);
+    }
+  }
+
+ private:
+  const Feature& feature_;
+  StatisticsSheet sheet_;
+  std::vector<Feature::Attribute> columns_;
+  std::vector<Column> table_;
+};
+
+void attach(Watching& watching, const Params& params) {
+  if (params.environment.empty()) {
+    watching.watch(Stats(watching, params));
+  } else {
+    watching.watch(FeatureStats(watching, params));
+  }
+}
 
 }  // namespace
 

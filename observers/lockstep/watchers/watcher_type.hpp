@@ -61,6 +61,7 @@ struct WatcherType {
 
 WatcherType samples_watcher();
 WatcherType stats_watcher();
+WatcherType environment_watcher();
 WatcherType messages_watcher();
 WatcherType population_watcher();
 WatcherType tasks_watcher();

@@ -36,6 +36,27 @@ CREATE TABLE params (
   PRIMARY KEY (run, name)
 ) WITHOUT ROWID;
 
+-- The files that models have read. Runs that read the same bytes share one copy.
+
+CREATE TABLE _contents (
+  digest  TEXT PRIMARY KEY,  -- XXH3 of the content
+  content BLOB NOT NULL
+);
+
+CREATE TABLE _files (
+  run    INTEGER NOT NULL,
+  path   TEXT NOT NULL,  -- as the model spelled it
+  digest TEXT NOT NULL,
+  PRIMARY KEY (run, path)
+) WITHOUT ROWID;
+
+CREATE VIEW files AS SELECT run, path, digest, content FROM _files JOIN _contents USING (digest);
+
+CREATE TRIGGER _add_file INSTEAD OF INSERT ON files BEGIN
+  INSERT OR IGNORE INTO _contents VALUES (new.digest, CAST(new.content AS BLOB));
+  INSERT OR IGNORE INTO _files VALUES (new.run, new.path, new.digest);
+END;
+
 CREATE TABLE agents (
   run   INTEGER NOT NULL,
   agent INTEGER NOT NULL,

@@ -10,7 +10,7 @@
 namespace lockstep {
 namespace {
 
-using Line = std::vector<std::string>;
+using Cells = std::vector<std::string>;
 
 // Writes a cell or a Value: numbers exactly, and the rest as the format needs.
 void append_cell(const auto& cell, std::string& out, std::string_view null,
@@ -64,7 +64,7 @@ void print_csv(schema::Rows& rows, bool raw) {
     append_csv_text(text, out, raw);
   };
   std::string out;
-  const Line columns = rows.columns();
+  const Cells columns = rows.columns();
   const auto append_line = [&](auto cell_at) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       // Readers skip a blank line, so a lone NULL is quoted.
@@ -82,7 +82,7 @@ void print_csv(schema::Rows& rows, bool raw) {
 
 void print_json_rows(schema::Rows& rows) {
   // Readers keep only one of two equal keys, so a repeated column is numbered.
-  Line keys;
+  Cells keys;
   std::set<std::string> taken;
   for (const std::string& column : rows.columns()) {
     std::string name = column;
@@ -114,14 +114,14 @@ struct Alignment {
   std::vector<std::size_t> widths{};
   std::vector<bool> right{};
 
-  void fit(const Line& line) {
+  void fit(const Cells& line) {
     widths.resize(std::max(widths.size(), line.size()));
     right.resize(widths.size());
     for (std::size_t i = 0; i < line.size(); ++i)
       widths[i] = std::max(widths[i], width_of(line[i]));
   }
 
-  void append(const Line& line, std::string& out) const {
+  void append(const Cells& line, std::string& out) const {
     const std::size_t start = out.size();
     for (std::size_t i = 0; i < line.size(); ++i) {
       fmt::format_to(std::back_inserter(out), fmt::runtime(right[i] ? "{:>{}}  " : "{:<{}}  "),
@@ -134,12 +134,12 @@ struct Alignment {
 
 // The first rows decide the widths, so that a result of any length takes the same memory.
 void print_table(schema::Rows& rows) {
-  Line header;
+  Cells header;
   for (const std::string& column : rows.columns()) append_printable(column, header.emplace_back());
   Alignment alignment;
   alignment.fit(header);
   const auto read_line = [&](bool decides) {
-    Line line(header.size());
+    Cells line(header.size());
     for (std::size_t i = 0; i < line.size(); ++i) {
       const schema::Rows::Cell cell = rows.cell(i);
       append_cell(cell, line[i], "", "Inf", append_printable);
@@ -150,16 +150,16 @@ void print_table(schema::Rows& rows) {
     return line;
   };
 
-  std::vector<Line> first;
+  std::vector<Cells> first;
   bool more = rows.next();
   for (; more && first.size() < 1000; more = rows.next()) first.push_back(read_line(true));
   if (header.empty()) return;
-  Line rule;
+  Cells rule;
   for (const std::size_t width : alignment.widths) rule.emplace_back(width, '-');
   std::string out;
   alignment.append(header, out);
   alignment.append(rule, out);
-  for (const Line& line : first) alignment.append(line, out);
+  for (const Cells& line : first) alignment.append(line, out);
   for (; more; more = rows.next()) {
     alignment.append(read_line(false), out);
     emit(out);
@@ -175,11 +175,11 @@ void print_rows(schema::Rows rows, Format format, bool raw) {
   if (format == Format::json) print_json_rows(rows);
 }
 
-std::string aligned(const std::vector<Line>& lines, std::string_view indent) {
+std::string aligned(const std::vector<Cells>& lines, std::string_view indent) {
   Alignment alignment;
-  for (const Line& line : lines) alignment.fit(line);
+  for (const Cells& line : lines) alignment.fit(line);
   std::string out;
-  for (const Line& line : lines) alignment.append(line, out += indent);
+  for (const Cells& line : lines) alignment.append(line, out += indent);
   return out;
 }
 

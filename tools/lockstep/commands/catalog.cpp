@@ -5,6 +5,7 @@
 #include <lockstep/cli/output.hpp>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/experiment/experiment.hpp>
+#include <lockstep/spaces/space.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -47,6 +48,15 @@ void describe_set_up(const Model& model, Report& description) {
       fields.push_back(
           {{"agent", type->name}, {"name", field.name}, {"type", name_of(field.type)}});
     }
+  }
+  for (const SpaceField& field : sim.environment().fields()) {
+    fields.push_back({{"agent", "in " + field.space->name()}, {"name", field.name}, {"type", name_of(field.type)}});
+  }
+  Report& environment = description["environment"] = Report::array();
+  for (const auto& feature : sim.environment().features()) {
+    std::vector<std::string> columns;
+    for (const auto& column : feature->columns()) columns.push_back(column.name);
+    environment.push_back({{"name", feature->name()}, {"columns", columns}});
   }
 }
 
@@ -103,6 +113,11 @@ void print(const Report& entry) {
   for (const Report& field : entry["fields"])
     fields.push_back({field["agent"], field["name"], field["type"]});
   print_section("Fields", fields);
+  Lines environment{{"NAME", "COLUMNS"}};
+  for (const Report& feature : entry["environment"]) {
+    environment.push_back({feature["name"], fmt::format("{}", fmt::join(feature["columns"].get<std::vector<std::string>>(), ", "))});
+  }
+  print_section("Environment", environment);
   if (entry.contains("set_up_error")) {
     std::cout << "\nRoles and fields may be missing: " << entry.value("set_up_error", "") << '\n';
   }

@@ -101,9 +101,11 @@ RunSettings settings_from(const Arguments& arguments) {
   const auto level = option_value<LogLevel>(arguments, "log-level");
   const auto pace = option_value<double>(arguments, "pace", 0.0, 86400.0);
   const auto log_file = arguments.value("log-file");
+  const int threads = option_value<int>(arguments, "threads", 1, detail::Workers::most).value_or(detail::Workers::cores());
   const bool log_console = arguments.has("log-console");
   // Applied before the set-up so that they cover it, and after it so that they beat the model's.
   const auto apply = [=](Simulation& sim) {
+    sim.use_threads(threads);
     if (log_file) sim.log().open(*log_file);
     if (log_file || log_console) sim.log().console = log_console;
     if (level) sim.log().level = *level;
@@ -151,6 +153,7 @@ void report(const Execution& execution, const RunResult& result, const Arguments
 int execute(const Arguments& arguments, const Catalog& catalog) {
   Experiment experiment = experiment_from(arguments, catalog);
   if (!experiment.seed) experiment.seed = draw_seed();
+  experiment.files = files_beside(file_of(arguments, catalog));
   const Tick limit = experiment.ticks;
   RunSettings settings = settings_from(arguments);
   Execution execution = in_context(file_of(arguments, catalog), [&] {
@@ -197,6 +200,7 @@ Command run_command() {
                    true},
                   {"no-watch", nullptr, "Use no watchers"},
                   {"fingerprint-every", "N", "Keep a digest every N ticks (0: only the last)"},
+                  {"threads", "N", "For parallel activators; it changes no result (default: all cores)"},
                   {"interactive", nullptr,
                    "Start paused, at a prompt that can step, inspect and send requests"},
                   {"clock", "CLOCK",

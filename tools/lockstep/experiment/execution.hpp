@@ -2,7 +2,7 @@
 #pragma once
 
 #include <iosfwd>
-#include <lockstep/experiment/experiment.hpp>
+#include <lockstep/experiment/trial.hpp>
 
 namespace lockstep {
 
@@ -15,16 +15,14 @@ struct RunSettings {
   std::function<void(Simulation&)> after_set_up{};
 };
 
-/// The request that an input stands for. An InputError says why there is none.
-Request request_for(const UserInput& input, const Simulation& sim);
-
 class Execution {
  public:
   /// Sets the model up and attaches the watchers. It writes nothing, and throws an InputError if
   /// the experiment must be refused. The experiment must have a seed.
   Execution(Experiment experiment, RunSettings settings);
 
-  [[nodiscard]] Simulation& sim() { return sim_; }
+  [[nodiscard]] Simulation& sim() { return trial_.sim; }
+  [[nodiscard]] const Simulation& sim() const { return trial_.sim; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
 
   /// Records the run. `drive` advances it with the calls below, and says how it ended.
@@ -55,11 +53,10 @@ class Execution {
   Experiment experiment_;
   RunSettings settings_;
   Recorder::Clock::time_point started_ = Recorder::Clock::now();
-  Simulation sim_;
+  Trial trial_{experiment_};
   std::string set_up_error_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<Watching> watching_;
-  std::size_t inputs_sent_ = 0;
   double seconds_ = 0;
   double step_seconds_ = 0;
 };

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <fstream>
 #include <lockstep/experiment/experiment.hpp>
 #include <lockstep/experiment/spelling.hpp>
 #include <nlohmann/json.hpp>
@@ -76,6 +75,14 @@ UserInput resolve_input(const Input& input, Tick earliest) {
           input.json().value("arguments", Json()).dump()};
 }
 
+Intervention resolve_intervention(const Input& input) {
+  input.allow_only({"tick", "agent", "field", "value"}, "key");
+  return {input.required("tick").integer(0, never - 1),
+          {input.required("agent").integer(1, never)},
+          input.required("field").text(),
+          input.required("value").json().dump()};
+}
+
 void append_member(std::string_view key, const auto& value, std::string& out) {
   append_json_key(key, out);
   append_json(value, out);
@@ -104,6 +111,14 @@ void append_item(const UserInput& input, std::string& out) {
   out += input.arguments;
 }
 
+void append_item(const Intervention& intervention, std::string& out) {
+  append_member("tick", intervention.tick, out);
+  append_member("agent", intervention.agent, out);
+  append_member("field", intervention.field, out);
+  append_json_key("value", out);
+  out += intervention.value;
+}
+
 void append_list(std::string_view key, const auto& items, std::string& out) {
   append_json_key(key, out);
   out += '[';
@@ -123,25 +138,19 @@ std::vector<ParamInfo> watcher_params(const WatcherType& type) {
   return params;
 }
 
-std::string read_text_file(const std::filesystem::path& file) {
-  constexpr std::size_t size_limit = std::size_t{64} << 20;
-  return in_context(file.string(), [&] {
-    std::ifstream in(file, std::ios::binary);
-    std::string text;
-    std::array<char, 65536> block{};
-    while (in.read(block.data(), block.size()).gcount() > 0) {
-      text.append(block.data(), in.gcount());
-      if (text.size() > size_limit) throw InputError("the file is larger than 64 MiB");
-    }
-    if (!in.eof()) throw InputError(std::generic_category().message(errno));
-    return text;
-  });
+std::string read_text_file(const std::filesystem::path& file) { return read_whole_file(file, 64); }
+
+InputFiles::Source files_beside(const std::filesystem::path& experiment_file) {
+  return [folder = experiment_file.parent_path()](const std::string& path) {
+    const bool elsewhere = !exists(folder / path) && std::filesystem::exists(path);
+    return read_whole_file(elsewhere ? std::filesystem::path(path) : folder / path, InputFiles::most_mebibytes);
+  };
 }
 
 const Model& model_of(const Json& document, const Catalog& catalog) {
   const Input input(document, "");
   input.allow_only({"model", "label", "seed", "ticks", "params", "fingerprint_every", "watchers",
-                    "inputs", "clock", "tick_length"},
+                    "set", "inputs", "clock", "tick_length"},
                    "key");
   return named_entry(input, "model", catalog.models, "model");
 }
@@ -165,6 +174,11 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
   const Input watchers = input.member("watchers").value_or(Input(default_watchers, "watchers"));
   for (const Input& watcher : watchers.items()) {
     experiment.watchers.push_back(resolve_watcher(watcher, catalog));
+  }
+  if (const std::optional<Input> set = input.member("set")) {
+    for (const Input& item : set->items()) {
+      experiment.interventions.push_back(resolve_intervention(item));
+    }
   }
   if (const std::optional<Input> inputs = input.member("inputs")) {
     for (const Input& item : inputs->items()) {
@@ -193,6 +207,7 @@ std::string to_document(const Experiment& experiment) {
   if (experiment.fingerprint_every)
     append_member("fingerprint_every", *experiment.fingerprint_every, out);
   append_list("watchers", experiment.watchers, out);
+  if (!experiment.interventions.empty()) append_list("set", experiment.interventions, out);
   if (!experiment.inputs.empty()) append_list("inputs", experiment.inputs, out);
   return out += '}';
 }

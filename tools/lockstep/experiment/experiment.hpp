@@ -30,10 +30,15 @@ struct Experiment {
   Configurable<Simulation>::Configured set_up;
   std::vector<WatcherPlan> watchers;
   std::vector<UserInput> inputs;  ///< By tick.
+  std::vector<Intervention> interventions{};
+  InputFiles::Source files{};  ///< If empty, they are read from the working folder.
 };
 
 /// Reads a file of at most 64 MiB.
 std::string read_text_file(const std::filesystem::path& file);
+
+/// Looks for a model's files beside its experiment file, and then in the working folder.
+InputFiles::Source files_beside(const std::filesystem::path& experiment_file);
 
 const Model& model_of(const Json& document, const Catalog& catalog);
 

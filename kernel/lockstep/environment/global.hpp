@@ -1,0 +1,45 @@
+// State that belongs to the model as a whole, such as a price: a struct that declares `fields`.
+#pragma once
+
+#include <lockstep/environment/feature.hpp>
+#include <lockstep/fields/hashing.hpp>
+
+namespace lockstep {
+
+template <HasFields T>
+class Global final : public Feature {
+ public:
+  using Options = T;
+
+  Global(Origin origin, T initial) : Feature(std::move(origin)), value_(std::move(initial)) {}
+
+  const T& operator*() const { return value_; }
+  T& operator*() {
+    require_sole_access();
+    return value_;
+  }
+
+  const T* operator->() const { return &**this; }
+  T* operator->() { return &**this; }
+
+  [[nodiscard]] std::vector<Attribute> columns() const override {
+    std::vector<Attribute> all;
+    for_each_field<T>([&](const auto& field) {
+      using Value = std::remove_cvref_t<decltype(field.of(value_))>;
+      all.push_back({std::string(field.name), value_type_of<Value>()});
+    });
+    return all;
+  }
+
+  void read(std::span<Column> out) const override {
+    auto column = out.begin();
+    for_each_field<T>([&](const auto& field) { (column++)->add(field.of(value_)); });
+  }
+
+  void hash(Hasher& hasher) const override { hash_value(value_, hasher); }
+
+ private:
+  T value_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <fstream>
+#include <lockstep/core/errors.hpp>
+#include <lockstep/environment/input_files.hpp>
+
+namespace lockstep {
+
+std::string read_whole_file(const std::filesystem::path& file, std::size_t most_mebibytes) {
+  return in_context(file.string(), [&] {
+    std::ifstream in(file, std::ios::binary);
+    std::string text;
+    std::array<char, 65536> block{};
+    while (in.read(block.data(), block.size()).gcount() > 0) {
+      text.append(block.data(), in.gcount());
+      if (text.size() > most_mebibytes << 20) {
+        throw InputError(fmt::format("the file is larger than {} MiB", most_mebibytes));
+      }
+    }
+    if (!in.eof()) throw InputError(std::generic_category().message(errno));
+    return text;
+  });
+}
+
+const std::string& InputFiles::read(const std::string& path) {
+  if (path.empty()) throw InputError("the model needs the name of a file to read");
+  const auto known = files_.find(path);
+  return (known != files_.end() ? known : files_.emplace(path, source(path)).first)->second;
+}
+
+}  // namespace lockstep

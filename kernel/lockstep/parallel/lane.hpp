@@ -1,0 +1,57 @@
+// A stretch of a parallel pass that one thread runs, and what its agents have put off until after.
+#pragma once
+
+#include <exception>
+#include <lockstep/agents/agent_type.hpp>
+#include <memory_resource>
+#include <vector>
+
+namespace lockstep::detail {
+
+/// Functions of an agent's Self, in the order in which they were added.
+class Effects {
+ public:
+  struct Effect {
+    void (*apply)(void* function, Self& author);
+    void (*destroy)(void* function);
+    void* function;
+    Address author;
+    Slot slot;
+  };
+
+  Effects() = default;
+  Effects(const Effects&) = delete;
+  Effects& operator=(const Effects&) = delete;
+  ~Effects() { clear(); }
+
+  template <std::invocable<Self&> F>
+  void add(Address author, Slot slot, F function) {
+    effects_.push_back({[](void* held, Self& self) { (*static_cast<F*>(held))(self); },
+                        [](void* held) { std::destroy_at(static_cast<F*>(held)); },
+                        new (memory_.allocate(sizeof(F), alignof(F))) F(std::move(function)),
+                        author, slot});
+  }
+
+  [[nodiscard]] const std::vector<Effect>& all() const { return effects_; }
+
+  void clear() {
+    for (const Effect& effect : effects_) effect.destroy(effect.function);
+    effects_.clear();
+    memory_.release();
+  }
+
+ private:
+  std::pmr::monotonic_buffer_resource memory_;
+  std::vector<Effect> effects_;
+};
+
+// On cache lines of its own, as its neighbours are written by other threads.
+struct alignas(128) Lane {
+  std::vector<AgentRun> runs;
+  Effects updates;   ///< The next values of its agents.
+  Effects messages;  ///< And lines for the log.
+  Effects changes;
+  std::exception_ptr error;
+};
+
+}  // namespace lockstep::detail

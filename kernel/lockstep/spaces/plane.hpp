@@ -1,0 +1,167 @@
+// Agents at real coordinates in a rectangle. They are kept in buckets whose size follows the
+// number of agents, so that a query looks at few that are out of its range.
+#pragma once
+
+#include <array>
+#include <lockstep/spaces/lattice.hpp>
+#include <lockstep/spaces/space.hpp>
+#include <lockstep/spaces/vec2.hpp>
+
+namespace lockstep {
+
+class Plane : public Space {
+ public:
+  struct Options {
+    double width = 0;
+    double height = 0;
+    bool torus = false;
+    double bucket = 0;  ///< The side of a bucket. Give the usual radius if agents huddle in a corner.
+  };
+
+  struct Neighbour {
+    Address address;
+    Vec2 offset;  ///< From the centre of the query, the shorter way round.
+    double squared_distance;
+  };
+
+  Plane(Origin origin, Options options) : Plane(std::move(origin), options, {}) {}
+
+  [[nodiscard]] Vec2 extent() const { return extent_; }
+  [[nodiscard]] Vec2 position(Who agent) const { return position_of(member(agent)); }
+
+  /// A point beyond the edge comes round on a torus, and stops at the edge otherwise.
+  /// One that is not finite is an error.
+  [[nodiscard]] Vec2 wrap(Vec2 point) const {
+    const bool inside = point.x >= 0 && point.x < extent_.x && point.y >= 0 && point.y < extent_.y;
+    return inside ? point : wrap_outside(point);
+  }
+
+  /// From one point to another, the shorter way round.
+  [[nodiscard]] Vec2 offset(Vec2 from, Vec2 to) const { return shortest(wrap(to) - wrap(from)); }
+  [[nodiscard]] double distance(Vec2 a, Vec2 b) const { return offset(a, b).length(); }
+
+  [[nodiscard]] Vec2 random_point(Random& random) const {
+    return {random.uniform(0, extent_.x), random.uniform(0, extent_.y)};
+  }
+
+  /// Puts an agent on the plane, or elsewhere on it. A dead one stays off.
+  void place(Whom agent, Vec2 point);
+
+  /// Moves an agent that is on the plane by a step.
+  void move_by(Whom agent, Vec2 step) {
+    if (slot_of(agent) != no_slot) place(agent, position(agent) + step);
+  }
+
+  /// These take effect after the pass.
+  void place(ParallelSelf& self, Vec2 point) const {
+    self.later([plane = const_cast<Plane*>(this), point](Self& me) { plane->place(me, point); });
+  }
+  void move_by(ParallelSelf& self, Vec2 step) const {
+    self.later([plane = const_cast<Plane*>(this), step](Self& me) { plane->move_by(me, step); });
+  }
+
+  /// Calls `visit(agent)` or `visit(agent, neighbour)` for each T at most `radius` from a point, or
+  /// `visit(neighbour)` for all agents if no type is given.
+  template <class T = AnyAgent>
+  void for_each_near(Vec2 centre, double radius, auto&& visit) const {
+    search<T>(wrap(centre), radius, no_slot, visit);
+  }
+
+  /// The same around an agent, without itself.
+  template <class T = AnyAgent>
+  void for_each_neighbour(Who agent, double radius, auto&& visit) const {
+    const Slot slot = member(agent);
+    search<T>(position_of(slot), radius, slot, visit);
+  }
+
+  void set_attribute(std::size_t index, Address agent, double value) override;
+
+ protected:
+  Plane(Origin origin, Options options, const std::vector<Attribute>& further);
+
+  [[nodiscard]] double attribute(std::size_t index, Slot slot) const override;
+  void evict(Slot slot) override;
+
+ private:
+  struct Item {
+    Vec2 position;
+    Slot slot;
+  };
+
+  struct Shelf {
+    std::uint32_t bucket = 0;
+    std::uint32_t rank = 0;
+  };
+
+  // Buckets along one axis. The first may be below 0 and the last beyond the edge of a torus.
+  struct Span {
+    int first;
+    int last;
+  };
+
+  [[nodiscard]] Vec2 position_of(Slot slot) const {
+    return buckets_[shelves_[slot].bucket][shelves_[slot].rank].position;
+  }
+
+  [[nodiscard]] Vec2 shortest(Vec2 offset) const {
+    const auto along = [](double way, double period) {
+      const double forward = way > period / 2 ? way - period : way;
+      return way < -period / 2 ? way + period : forward;
+    };
+    return {along(offset.x, period_.x), along(offset.y, period_.y)};
+  }
+
+  template <class T>
+  void search(Vec2 centre, double radius, Slot skipped, auto& visit) const {
+    const Finder<T> finder(*this);
+    finder.require_steady();
+    const auto [columns, rows] = spans(centre, radius);
+    const double limit = radius * radius;
+    struct Hit {
+      double x, y, squared_distance;
+      Slot slot;
+    };
+    std::array<Hit, 64> hits;
+    std::size_t count = 0;
+    const auto visit_hits = [&] {
+      for (const Hit& hit : std::span(hits).first(std::exchange(count, 0))) {
+        finder.show(hit.slot, Neighbour{address_of(hit.slot), {hit.x, hit.y}, hit.squared_distance},
+                    visit);
+      }
+    };
+    for (int row = rows.first; row <= rows.last; ++row) {
+      for (int column = columns.first; column <= columns.last; ++column) {
+        const Cell cell{Lattice::fold(column, layout_.width), Lattice::fold(row, layout_.height)};
+        for (const Item& item : buckets_[layout_.index(cell)]) {
+          // Whether an agent is in range cannot be predicted, so this counts and does not branch.
+          const Vec2 way = shortest(item.position - centre);
+          const double squared = way.squared_length();
+          hits[count] = {way.x, way.y, squared, item.slot};
+          count += static_cast<std::size_t>(squared <= limit) &
+                   static_cast<std::size_t>(item.slot != skipped);
+          if (count == hits.size()) [[unlikely]]
+            visit_hits();
+        }
+      }
+    }
+    visit_hits();
+  }
+
+  [[nodiscard]] std::array<Span, 2> spans(Vec2 centre, double radius) const;
+  [[nodiscard]] Vec2 wrap_outside(Vec2 point) const;
+  [[nodiscard]] std::uint32_t bucket_of(Vec2 point) const;
+  void shelve(Item item, std::uint32_t bucket);
+  void unshelve(Slot slot);
+  void lay_out();
+
+  Vec2 extent_;
+  Vec2 period_;  // Infinite unless it is a torus.
+  double bucket_side_;
+  Lattice layout_;
+  Vec2 buckets_per_unit_;
+  std::size_t laid_out_for_ = 0;  // So many agents.
+  std::vector<std::vector<Item>> buckets_;
+  std::vector<Shelf> shelves_;  // By slot.
+};
+
+}  // namespace lockstep

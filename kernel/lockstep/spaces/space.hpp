@@ -1,0 +1,169 @@
+// What all spaces share: they hold agents, know a few numbers about each, and lose their dead.
+#pragma once
+
+#include <lockstep/agents/self.hpp>
+#include <lockstep/environment/feature.hpp>
+#include <lockstep/parallel/parallel_self.hpp>
+
+namespace lockstep {
+
+/// An agent, as a space's methods take it: its Address or, which is quicker, its `self`.
+struct Who {
+  Who(Address address) : address(address) {}
+  Who(const Self& self) : address(self.address), slot(self.alive() ? self.slot_ : no_slot) {}
+  Who(const ParallelSelf& self) : address(self.address), slot(self.slot_) {}
+
+  Address address;
+  Slot slot = no_slot;
+};
+
+/// The same, for a method that changes the space at once, which a parallel pass must not.
+struct Whom : Who {
+  Whom(Address address) : Who(address) {}
+  Whom(const Self& self) : Who(self) {}
+};
+
+/// Stands for every type in a query, whose visitor then gets no agent.
+struct AnyAgent;
+
+class Space : public Feature {
+ public:
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool contains(Who agent) const { return holds(slot_of(agent)); }
+
+  /// Does nothing if the agent is not here.
+  void remove(Whom agent) { dismiss(slot_of(agent)); }
+
+  // For probes and interventions.
+
+  [[nodiscard]] const std::vector<Attribute>& attributes() const { return attributes_; }
+  [[nodiscard]] bool holds(Slot slot) const {
+    return slot < members_.size() && members_[slot] != outside;
+  }
+
+  /// Appends an attribute of these agents: null for one that is not here, unless it is left out.
+  void read_attribute(std::size_t index, AgentRun run, Column& out, bool nulls) const;
+  virtual void set_attribute(std::size_t index, Address agent, double value) = 0;
+
+  [[nodiscard]] std::vector<Attribute> columns() const override;
+  void read(std::span<Column> out) const override;
+  void hash(Hasher& hasher) const override;
+
+ protected:
+  Space(Origin origin, std::vector<Attribute> attributes)
+      : Feature(std::move(origin)), attributes_(std::move(attributes)) {}
+
+  /// Hands the agents that a query finds to its visitor, if they are of type T.
+  template <class T>
+  class Finder;
+
+  [[nodiscard]] virtual double attribute(std::size_t index, Slot slot) const = 0;
+
+  /// Forgets an agent that is no longer counted in size().
+  virtual void evict(Slot slot) = 0;
+
+  /// no_slot if it is dead.
+  [[nodiscard]] Slot slot_of(Who agent) const {
+    if (agent.slot != no_slot) return agent.slot;
+    return agent.address > outside ? sim().population().find(agent.address) : no_slot;
+  }
+
+  /// The slot of an agent that must be here.
+  [[nodiscard]] Slot member(Who agent) const {
+    const Slot slot = slot_of(agent);
+    if (!holds(slot)) [[unlikely]]
+      refuse_stranger(agent.address);
+    return slot;
+  }
+
+  [[nodiscard]] Address address_of(Slot slot) const { return members_[slot]; }
+
+  /// Makes the agent a member. `records` is the derived space's own array by slot.
+  void admit(Address agent, Slot slot, auto& records) {
+    if (agent <= outside) refuse_stranger(agent);
+    if (slot >= members_.size()) members_.resize(slot + Chunk::size);
+    if (slot >= records.size()) records.resize(members_.size());
+    members_[slot] = agent;
+    ++size_;
+  }
+
+  /// Comes before each change.
+  void touch() {
+    require_sole_access();
+    ++version_;
+  }
+
+  [[nodiscard]] std::uint64_t version() const { return version_; }
+
+  /// Visits the members' addresses and slots in order of id.
+  void for_each_member(auto visit) const {
+    for (const AgentRun run : sim().population().everyone()) {
+      for (std::uint32_t i = 0; i < run.count; ++i) {
+        if (holds(run.slot + i)) visit(run.address(i), run.slot + i);
+      }
+    }
+  }
+
+ private:
+  friend class Environment;
+
+  void dismiss(Slot slot) {
+    if (!holds(slot)) return;
+    touch();
+    --size_;
+    evict(slot);
+    members_[slot] = outside;
+  }
+
+  [[noreturn]] void refuse_stranger(Address agent) const;
+  [[noreturn]] void refuse_change_in_query() const;
+
+  std::vector<Attribute> attributes_;
+  std::vector<Address> members_;  // By slot; `outside` where there is none.
+  std::size_t size_ = 0;
+  std::uint64_t version_ = 0;
+};
+
+template <class T>
+class Space::Finder {
+ public:
+  static constexpr bool typed = !std::same_as<T, AnyAgent>;
+
+  explicit Finder(const Space& space) : space_(space), population_(space.sim().population()) {
+    if constexpr (typed) {
+      static_assert(Referenceable<T>, "a query can only show a type that declares `fields`");
+      type_ = &type_of<T>();
+    }
+  }
+
+  [[nodiscard]] bool wants(Slot slot) const {
+    return !typed || &population_.chunk(slot).type == type_;
+  }
+
+  /// Comes before the first show().
+  void require_steady() const {
+    if constexpr (typed) space_.sim().require_steady(*type_);
+  }
+
+  /// `found` is what the space can tell of the agent.
+  [[gnu::always_inline]] void show(Slot slot, const auto& found, auto& visit) const {
+    if (!wants(slot)) return;
+    if constexpr (!typed) {
+      visit(found);
+    } else if constexpr (std::invocable<decltype(visit), const T&, decltype(found)>) {
+      visit(population_.chunk(slot).template agent<T>(slot), found);
+    } else {
+      visit(population_.chunk(slot).template agent<T>(slot));
+    }
+    if (space_.version_ != version_) [[unlikely]]
+      space_.refuse_change_in_query();
+  }
+
+ private:
+  const Space& space_;
+  const Population& population_;
+  const AgentType* type_ = nullptr;
+  const std::uint64_t version_ = space_.version_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,37 @@
+// Stores the statistics of one set of things as metrics. Their names are built once, so that a
+// tick makes no strings.
+#pragma once
+
+#include <lockstep/watchers/watcher_type.hpp>
+
+namespace lockstep {
+
+class StatisticsSheet {
+ public:
+  StatisticsSheet(Watching& watching, std::string prefix, std::vector<double> quantiles);
+
+  [[nodiscard]] const std::string& prefix() const { return prefix_; }
+
+  void store_count(std::size_t count);
+
+  /// Fields are numbered from 0 as they first come. The values may be reordered.
+  void store_field(std::size_t field, const std::string& name, std::vector<double>& values);
+
+ private:
+  // When each metric was last stored. Watchers may overlap, as two of one role do in its count,
+  // and each metric is still stored once a tick.
+  struct Ledger : std::map<std::string, Tick> {};
+  using Entry = Ledger::value_type;
+
+  Entry* entry(const std::string& suffix);
+  void store(Entry* entry, auto value);
+
+  Watching& watching_;
+  Ledger& ledger_;
+  std::string prefix_;
+  std::vector<double> quantiles_;
+  Entry* count_;
+  std::vector<std::vector<Entry*>> fields_;  // The fixed statistics, then the quantiles.
+};
+
+}  // namespace lockstep

@@ -1,0 +1,1 @@
+SELECT path, digest FROM _files WHERE run = ?

@@ -1,0 +1,1 @@
+INSERT INTO files (run, path, digest, content) SELECT :run, * FROM {batch}

@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include <lockstep/experiment/trial.hpp>
+#include <nlohmann/json.hpp>
+
+namespace lockstep {
+
+Request request_for(const UserInput& input, const Simulation& sim) {
+  if (sim.tasks() == nullptr) throw InputError("this model has no skills to request");
+  const SkillRecord& skill = sim.tasks()->find_skill(input.skill);
+  if (!sim.alive(input.to)) throw InputError(fmt::format("there is no agent {}", input.to.id));
+  const Json arguments = parse_json(input.arguments);
+  return {{&skill, skill.arguments->read_json({arguments, "arguments"})}};
+}
+
+void Trial::set_up() {
+  if (experiment_.files) sim.files().source = experiment_.files;
+  if (experiment_.tick_length) sim.use_realtime_clock(Pacer::Seconds(*experiment_.tick_length));
+  experiment_.set_up.apply(sim);
+  for (std::size_t index = 0; const Intervention& intervention : experiment_.interventions) {
+    in_context(fmt::format("set[{}]", index++), [&] { sim.intervene(intervention); });
+  }
+}
+
+void Trial::set_up_silently() {
+  sim.log().console = false;
+  set_up();
+  sim.log() = {};
+  sim.log().console = false;
+  sim.pace({});
+}
+
+// Inputs are sent as late as this so that they get the same ids, and enter the same digest, as when
+// the user typed them.
+bool Trial::step(Tick until) {
+  const Tick limit = std::min(until, experiment_.ticks);
+  const std::vector<UserInput>& inputs = experiment_.inputs;
+  for (std::size_t& sent = inputs_sent_;
+       sent < inputs.size() && inputs[sent].tick < limit && !sim.stopped(); ++sent) {
+    const UserInput& input = inputs[sent];
+    if (input.tick > sim.now() && !sim.halted()) return sim.step(input.tick);
+    const Request request =
+        in_context(fmt::format("inputs[{}]", sent), [&] { return request_for(input, sim); });
+    sim.request(input.tick, input.to, request);
+  }
+  return sim.step(limit);
+}
+
+bool Trial::run_to(Tick tick) {
+  while (step(tick) || !is_done(tick)) {
+  }
+  return sim.now() == tick;
+}
+
+bool Trial::is_done(Tick until) const {
+  return sim.now() >= std::min(until, experiment_.ticks) || sim.halted() || sim.failed();
+}
+
+// A digest costs about as much as a simple model's tick. Powers of ten let runs share ticks.
+Tick Trial::digest_interval() const {
+  if (experiment_.fingerprint_every) return *experiment_.fingerprint_every;
+  std::size_t agents = 0;
+  for (const AgentRun run : sim.population().everyone()) agents += run.count;
+  const Tick ticks = experiment_.ticks == never ? 0 : experiment_.ticks;
+  if (agents >= 100'000 || ticks >= 1'000'000) return 100;
+  return agents >= 10'000 || ticks >= 100'000 ? 10 : 1;
+}
+
+}  // namespace lockstep
