@@ -10,7 +10,7 @@ target_compile_features(lockstep_kernel PUBLIC cxx_std_20)
 # Public, because models are compiled into the kernel's loops, and a fused a*b+c has other bits.
 target_compile_options(lockstep_kernel PUBLIC -ffp-contract=off ${optimise_by_default})
 # Packing neighbouring scalars into vectors makes loads stall on the stores just before them.
-target_compile_options(lockstep_kernel PRIVATE -fno-tree-slp-vectorize)
+target_compile_options(lockstep_kernel PUBLIC -fno-tree-slp-vectorize)
 target_link_libraries(lockstep_kernel
   PUBLIC Boost::headers Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::sleef PkgConfig::xxhash TBB::tbb)

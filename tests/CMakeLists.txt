@@ -6,24 +6,29 @@ include(GoogleTest)
 # A program as a user would write it, with models and a watcher that the bundled ones do not cover.
 lockstep_add_executable(lab tools/lab/lab.cpp)
 
-# The manual's first model, cut out of its page.
-set(page "${PROJECT_SOURCE_DIR}/docs/writing-a-model.md")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
-file(READ "${page}" manual)
-string(REGEX MATCH "```cpp\n([^`]*)```" matched "${manual}")
-file(CONFIGURE OUTPUT epidemic.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
-lockstep_add_executable(epidemic "${CMAKE_CURRENT_BINARY_DIR}/epidemic.cpp")
+# Builds the first listing of a page of the manual.
+function(add_listing name page)
+  set(page "${PROJECT_SOURCE_DIR}/docs/${page}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
+  file(READ "${page}" manual)
+  string(REGEX MATCH "```cpp\n([^`]*)```" matched "${manual}")
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
+  lockstep_add_executable(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+endfunction()
+add_listing(epidemic writing-a-model.md)
+add_listing(farm spaces.md)
 
 add_library(test_support STATIC support/process.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC SQLite::SQLite3 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC
   LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>" LAB_PROGRAM="$<TARGET_FILE:lab>"
-  EPIDEMIC_PROGRAM="$<TARGET_FILE:epidemic>" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+  EPIDEMIC_PROGRAM="$<TARGET_FILE:epidemic>" FARM_PROGRAM="$<TARGET_FILE:farm>"
+  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp schema/*.cpp observers/*.cpp tools/*.cpp)
 add_executable(lockstep_tests ${sources})
-add_dependencies(lockstep_tests lockstep lab epidemic)
+add_dependencies(lockstep_tests lockstep lab epidemic farm)
 target_link_libraries(lockstep_tests PRIVATE
   test_support lockstep_models lockstep::observers GTest::gmock_main rapidcheck)
 target_precompile_headers(lockstep_tests PRIVATE
@@ -32,6 +37,12 @@ target_precompile_headers(lockstep_tests PRIVATE
 target_compile_options(lockstep_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 gtest_discover_tests(lockstep_tests DISCOVERY_MODE PRE_TEST
   PROPERTIES TIMEOUT 120 ENVIRONMENT "RC_PARAMS=seed=1")
+
+if(LOCKSTEP_SANITIZE STREQUAL "thread")
+  add_executable(parallel_tests kernel/parallel_test.cpp)
+  target_include_directories(parallel_tests PRIVATE .)
+  target_link_libraries(parallel_tests PRIVATE lockstep::kernel GTest::gmock_main)
+endif()
 
 # Each misuse must fail to compile, with a message that says what to do.
 function(add_misuse_test name message)
@@ -46,6 +57,7 @@ if(NOT LOCKSTEP_SANITIZE)
   add_misuse_test(POINTER_FIELD "a field is a number")
   add_misuse_test(MUTATING_GETTER "const getter")
   add_misuse_test(ACTING_WATCHER "a watcher's nothing")
+  add_misuse_test(PARALLEL_WRITER "its context as const")
   add_misuse_test(SELF_BY_REFERENCE "takes its Self by value")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     add_misuse_test(OWNING_EVALUATOR "capture by reference")

@@ -5,8 +5,8 @@
 #include <lockstep/agents/self.hpp>
 #include <lockstep/environment/global.hpp>
 #include <lockstep/model/model.hpp>
-#include <lockstep/parallel/parallel_activator.hpp>
 #include <lockstep/numbers/maths.hpp>
+#include <lockstep/parallel/parallel_activator.hpp>
 #include <lockstep/procedures/resource.hpp>
 #include <lockstep/procedures/self_procedures.hpp>
 #include <lockstep/scheduling/pass.hpp>

@@ -69,9 +69,10 @@ void Simulation::refuse_in_parallel_pass() {
 
 void Simulation::refuse_if_changing(const AgentType& type) const {
   if (std::ranges::count(changed_in_place_, &type) == 0) return;
-  throw std::logic_error(
-      fmt::format("this parallel pass changes each {0} in place, so they cannot look at each other; "
-                  "let the method be const, and return the next {0}", type.name));
+  throw std::logic_error(fmt::format(
+      "this parallel pass changes each {0} in place, so they cannot look at each other; "
+      "let the method be const, and return the next {0}",
+      type.name));
 }
 
 void Simulation::add_metric(Metric metric) {

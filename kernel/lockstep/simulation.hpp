@@ -4,13 +4,13 @@
 #include <functional>
 #include <lockstep/agents/intervention.hpp>
 #include <lockstep/agents/population.hpp>
-#include <lockstep/environment/environment.hpp>
-#include <lockstep/environment/input_files.hpp>
-#include <lockstep/parallel/workers.hpp>
 #include <lockstep/core/errors.hpp>
 #include <lockstep/core/log.hpp>
+#include <lockstep/environment/environment.hpp>
+#include <lockstep/environment/input_files.hpp>
 #include <lockstep/fingerprint/digest.hpp>
 #include <lockstep/organisation/organisation.hpp>
+#include <lockstep/parallel/workers.hpp>
 #include <lockstep/post/post.hpp>
 #include <lockstep/scheduling/instruction_set.hpp>
 #include <lockstep/scheduling/pacer.hpp>
@@ -48,8 +48,9 @@ class Simulation {
   // Groups and roles. Naming one does not make it exist.
 
   Group group(std::string_view name) {
- require_sole_access();
- return organisation_.group(name); }
+    require_sole_access();
+    return organisation_.group(name);
+  }
   Role role(std::string_view group_name, std::string_view name) {
     return organisation_.role(group(group_name), name);
   }
@@ -110,7 +111,8 @@ class Simulation {
   template <std::derived_from<Feature> F>
   F& add(std::string name, typename F::Options options = {}) {
     require_sole_access();
-    auto feature = std::make_unique<F>(Feature::Origin{*this, in_parallel_pass_, std::move(name)}, std::move(options));
+    auto feature = std::make_unique<F>(Feature::Origin{*this, in_parallel_pass_, std::move(name)},
+                                       std::move(options));
     F& added = *feature;
     environment_.add(std::move(feature));
     return added;
@@ -199,8 +201,9 @@ class Simulation {
 
   /// The run ends once the present tick is complete.
   void halt() {
- require_sole_access();
- halted_ = true; }
+    require_sole_access();
+    halted_ = true;
+  }
 
   // Running. A RunError leaves the clock at the last whole tick, and the simulation finished.
 
@@ -253,7 +256,9 @@ class Simulation {
   /// Those reported on the way to the present tick from the one before.
   [[nodiscard]] std::span<const Metric> metrics() const { return settled_metrics_; }
 
-  [[nodiscard]] Digest digest() const { return digester_.digest(population_, environment_, post_, journal_); }
+  [[nodiscard]] Digest digest() const {
+    return digester_.digest(population_, environment_, post_, journal_);
+  }
   [[nodiscard]] const Population& population() const { return population_; }
   [[nodiscard]] const Organisation& organisation() const { return organisation_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
@@ -265,12 +270,14 @@ class Simulation {
 
   /// Throws in a parallel pass. It comes before all that changes the simulation or its caches.
   void require_sole_access() const {
-    if (in_parallel_pass_) [[unlikely]] refuse_in_parallel_pass();
+    if (in_parallel_pass_) [[unlikely]]
+      refuse_in_parallel_pass();
   }
 
   /// Throws if a parallel pass is changing agents of this type.
   void require_steady(const AgentType& type) const {
-    if (in_parallel_pass_) [[unlikely]] refuse_if_changing(type);
+    if (in_parallel_pass_) [[unlikely]]
+      refuse_if_changing(type);
   }
 
   Log& log() { return log_; }
@@ -304,6 +311,7 @@ class Simulation {
   Newborn settle(std::size_t type_index, std::string_view name);
   void enlist(Watcher& watcher, Address address);
   void enlist(TaskAgent& agent, Newborn newborn);
+  Outcome kill(Address agent, Slot slot);
   void come_alive(Newborn agent, std::initializer_list<Role> roles);
   void call_hook(void (*hook)(void*, Self&), Address agent, Slot slot);
   Self self_of(Address agent, Slot slot);

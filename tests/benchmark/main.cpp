@@ -43,7 +43,8 @@ void print(const Workload& workload, const std::map<std::string, double>& values
   if (workload.yardstick.workload.empty()) {
     result = verdict(workload, value);
   } else if (values.contains(workload.yardstick.workload)) {
-    const double times = value / values.at(workload.yardstick.workload) / workload.yardstick.multiple;
+    const double times =
+        value / values.at(workload.yardstick.workload) / workload.yardstick.multiple;
     ratio = fmt::format("{:.2f} x {}", times, workload.yardstick.name);
     result = verdict(workload, times);
   }

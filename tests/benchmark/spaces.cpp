@@ -21,7 +21,8 @@ struct Case {
 
   [[nodiscard]] std::string arguments() const {
     std::string words = model.name;
-    for (const auto& [key, value] : params.items()) words += fmt::format(" -p {}={}", key, value.dump());
+    for (const auto& [key, value] : params.items())
+      words += fmt::format(" -p {}={}", key, value.dump());
     return words;
   }
 };
@@ -42,18 +43,26 @@ double milliseconds(const Model& model, const Json& params, int seed, Tick ticks
 
 void add_case(const Case& run, std::vector<Workload>& all) {
   const Workload::Yardstick mason{"step", 1e3 / run.mason_milliseconds / 690, "MASON"};
-  all.push_back({run.name + "/api", "runs/s", [=] {
+  all.push_back({run.name + "/api", "runs/s",
+                 [=] {
                    return 1e3 / median_over_seeds(21, [&](int seed) {
-                     return milliseconds(run.model, run.params, seed, run.model.ticks);
-                   });
-                 }, mason, at_least, 3});
-  all.push_back({run.name + "/cli", "runs/s", [=] {
-                   return 1 / median_over_seeds(9, [&](int seed) {
-                     const support::Scratch scratch;
-                     support::Process process = start(fmt::format("run {} --seed {} --json --no-watch --fingerprint-every 0", run.arguments(), seed), scratch);
-                     return result_of(process)["step_seconds"].get<double>();
-                   });
-                 }, mason, at_least, 3});
+                            return milliseconds(run.model, run.params, seed, run.model.ticks);
+                          });
+                 },
+                 mason, at_least, 3});
+  all.push_back(
+      {run.name + "/cli", "runs/s",
+       [=] {
+         return 1 / median_over_seeds(9, [&](int seed) {
+                  const support::Scratch scratch;
+                  support::Process process =
+                      start(fmt::format("run {} --seed {} --json --no-watch --fingerprint-every 0",
+                                        run.arguments(), seed),
+                            scratch);
+                  return result_of(process)["step_seconds"].get<double>();
+                });
+       },
+       mason, at_least, 3});
 }
 
 // Agents counted at the start of each tick.
@@ -64,7 +73,8 @@ std::function<double()> step_time(const Model& model, const Json& params, Tick t
     double steps = 0;
     double seconds = 0;
     while (sim.now() < ticks) {
-      for (const Role role : sim.organisation().named_roles()) steps += static_cast<double>(role.size());
+      for (const Role role : sim.organisation().named_roles())
+        steps += static_cast<double>(role.size());
       seconds += seconds_for([&] { sim.step(); });
     }
     return 1e9 * seconds / steps;
@@ -77,7 +87,8 @@ struct Grazer {
 
   [[nodiscard]] Grazer next(ParallelSelf& self, const Plane& field) const {
     Grazer next;
-    field.for_each_neighbour<Grazer>(self, 4, [&](const Grazer& other) { next.crowd += 1 + (other.crowd / 100); });
+    field.for_each_neighbour<Grazer>(
+        self, 4, [&](const Grazer& other) { next.crowd += 1 + (other.crowd / 100); });
     field.move_by(self, {self.random.uniform(-1, 1), self.random.uniform(-1, 1)});
     return next;
   }
@@ -86,14 +97,17 @@ struct Grazer {
 void set_up_grazers(Simulation& sim) {
   auto& field = sim.add<Plane>("field", {300, 300, true});
   const Role grazers = sim.role("field", "grazer");
-  for (int i = 0; i < 50'000; ++i) field.place(sim.launch(Grazer{}, grazers), field.random_point(sim.random()));
+  for (int i = 0; i < 50'000; ++i)
+    field.place(sim.launch(Grazer{}, grazers), field.random_point(sim.random()));
   sim.activate_parallel<&Grazer::next>(grazers, {}, field);
 }
 
 void add_parallel(const std::string& name, const Model& model, const Json& params, Tick ticks,
                   Workload::Goal goal, std::vector<Workload>& all) {
   const auto on = [=](int threads) {
-    return [=] { return 1e3 * static_cast<double>(ticks) / milliseconds(model, params, 1, ticks, threads); };
+    return [=] {
+      return 1e3 * static_cast<double>(ticks) / milliseconds(model, params, 1, ticks, threads);
+    };
   };
   all.push_back({name + " on 1 thread", "ticks/s", on(1)});
   all.push_back({name + " on 2 threads", "ticks/s", on(2), name + " on 1 thread", goal, 1.7});
@@ -105,14 +119,19 @@ std::vector<Workload> space_workloads() {
   using models::flocking, models::schelling, models::wolf_sheep;
   const Json small = Json::object();
   const auto town = [](int times) {
-    return Json{{"size", 100 * times}, {"agents", 8000 * times * times}, {"radius", 2}, {"min_same", 8}};
+    return Json{
+        {"size", 100 * times}, {"agents", 8000 * times * times}, {"radius", 2}, {"min_same", 8}};
   };
   const auto sky = [](int times) {
     return Json{{"size", 150 * times}, {"birds", 400 * times * times}, {"vision", 15}};
   };
   const auto meadow = [](int times) {
-    return Json{{"size", 100 * times}, {"sheep", 1000 * times * times}, {"wolves", 500 * times * times},
-                {"regrowth", 10}, {"sheep_birth", 0.4}, {"wolf_birth", 0.2}};
+    return Json{{"size", 100 * times},
+                {"sheep", 1000 * times * times},
+                {"wolves", 500 * times * times},
+                {"regrowth", 10},
+                {"sheep_birth", 0.4},
+                {"wolf_birth", 0.2}};
   };
   std::vector<Workload> all;
   add_case({"schelling/small", schelling(), small, 1.35}, all);
@@ -122,16 +141,23 @@ std::vector<Workload> space_workloads() {
   add_case({"wolf_sheep/small", wolf_sheep(), small, 1.07}, all);
   add_case({"wolf_sheep/large", wolf_sheep(), meadow(1), 18}, all);
   for (const int times : {1, 3, 10}) {
-    const auto name = [=](const char* model) { return fmt::format("scale/{} x {}", model, times * times); };
+    const auto name = [=](const char* model) {
+      return fmt::format("scale/{} x {}", model, times * times);
+    };
     all.push_back({name("schelling"), "ns/agent-step", step_time(schelling(), town(times), 10)});
     all.push_back({name("flocking"), "ns/agent-step", step_time(flocking(), sky(times), 50)});
-    all.push_back({name("wolf_sheep"), "ns/agent-step", step_time(wolf_sheep(), meadow(times), 50)});
+    all.push_back(
+        {name("wolf_sheep"), "ns/agent-step", step_time(wolf_sheep(), meadow(times), 50)});
   }
   for (const char* ticks : {"300", "10000"}) {
-    all.push_back({fmt::format("churn/memory after {} ticks", ticks), "MiB",
-                   peak_memory(fmt::format("wolf_sheep --seed 1 -p size=100 -p sheep=1000 -p wolves=0 -p regrowth=10 --no-watch --fingerprint-every 0 --ticks {}", ticks))});
+    all.push_back(
+        {fmt::format("churn/memory after {} ticks", ticks), "MiB",
+         peak_memory(fmt::format("wolf_sheep --seed 1 -p size=100 -p sheep=1000 -p wolves=0 -p "
+                                 "regrowth=10 --no-watch --fingerprint-every 0 --ticks {}",
+                                 ticks))});
   }
   add_parallel("parallel/bees", models::bees(), {{"bees", 100'000}}, 500, at_least, all);
-  add_parallel("parallel/neighbours", {.name = "grazers", .set_up = set_up_grazers}, small, 20, none, all);
+  add_parallel("parallel/neighbours", {.name = "grazers", .set_up = set_up_grazers}, small, 20,
+               none, all);
   return all;
 }

@@ -32,6 +32,13 @@ TEST_F(Manual, TheFirstModelRunsAnEpidemic) {
             900);
 }
 
+TEST_F(Manual, TheCowsEatWhatTheMeadowLoses) {
+  ASSERT_EQ(call(FARM_PROGRAM, {"run", "farm", "--seed", "1"}).code, 0);
+  const double eaten = value("SELECT sum(eaten) FROM samples_cow WHERE tick = 50");
+  EXPECT_GT(eaten, 300);
+  EXPECT_NEAR(value("SELECT sum(value) FROM environment_grass WHERE tick = 50"), 600 - eaten, 1e-9);
+}
+
 TEST_F(Manual, TheExperimentFileRuns) {
   scratch.write("e.json", blocks("commands.md", "json").at(0));
   EXPECT_EQ(run({"e.json"})["ticks"], 500);

@@ -58,9 +58,11 @@ struct Follower : Flier {
         queen = news->sender;
       }
     }
-    if (queen == outside && queens.exists()) queen = queens.player(self.random.below(queens.size()));
+    if (queen == outside && queens.exists())
+      queen = queens.player(self.random.below(queens.size()));
     const Queen* leader = self.peek<Queen>(queen);
-    steer(leader != nullptr ? Vec2{leader->x - x, leader->y - y}.normalised() : Vec2{}, 4, self.random);
+    steer(leader != nullptr ? Vec2{leader->x - x, leader->y - y}.normalised() : Vec2{}, 4,
+          self.random);
   }
 };
 

@@ -26,7 +26,8 @@ struct Bird {
       match += {other.vx, other.vy};
       ++seen;
     });
-    const Vec2 steering = ((0.03 * cohere) - (0.015 * separate) + (0.05 * match)) / std::max(seen, 1);
+    const Vec2 steering =
+        ((0.03 * cohere) - (0.015 * separate) + (0.05 * match)) / std::max(seen, 1);
     const Vec2 velocity = (Vec2{vx, vy} + steering).normalised();
     *this = {velocity.x, velocity.y};
     sky.move_by(self, velocity);

@@ -19,7 +19,8 @@ Model bees();
 Model termites();
 
 inline std::vector<Model> all() {
-  return {ants(), gossip(), tasks(), factorial(), relay(), bank(), schelling(), flocking(), wolf_sheep(), bees(), termites()};
+  return {ants(),      gossip(),   tasks(),      factorial(), relay(),   bank(),
+          schelling(), flocking(), wolf_sheep(), bees(),      termites()};
 }
 
 }  // namespace lockstep::models

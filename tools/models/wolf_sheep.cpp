@@ -69,10 +69,12 @@ void release(Simulation& sim, Grid& meadow, int count, Role role) {
 }
 
 void set_up(Simulation& sim, const Params& params) {
-  auto& meadow = sim.add<Grid>("meadow", {.width = params.size, .height = params.size, .shared = true});
+  auto& meadow =
+      sim.add<Grid>("meadow", {.width = params.size, .height = params.size, .shared = true});
   auto& regrowth = sim.add<Layer<int>>("regrowth", meadow.lattice());  // Grass is grown at 0.
   for (int& wait : regrowth.values()) {
-    if (sim.random().bernoulli(0.5)) wait = static_cast<int>(sim.random().integer(1, params.regrowth));
+    if (sim.random().bernoulli(0.5))
+      wait = static_cast<int>(sim.random().integer(1, params.regrowth));
   }
   const Role flock = sim.role("meadow", "sheep");
   const Role pack = sim.role("meadow", "wolf");
@@ -84,7 +86,9 @@ void set_up(Simulation& sim, const Params& params) {
   sim.activate([&regrowth](Simulation&) {
     for (int& wait : regrowth.values()) wait -= wait > 0;
   });
-  sim.after_tick([&regrowth](Simulation& sim) { sim.report("grass", std::ranges::count(regrowth.values(), 0)); });
+  sim.after_tick([&regrowth](Simulation& sim) {
+    sim.report("grass", std::ranges::count(regrowth.values(), 0));
+  });
 }
 
 }  // namespace

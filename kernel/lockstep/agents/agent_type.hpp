@@ -43,7 +43,7 @@ struct FieldInfo {
   void (*read)(const void* agents, AgentRun run, Column& out);
   void (*read_as_reals)(const void* agents, AgentRun run, Column& out);  ///< Null unless numeric.
   void (*hash)(const void* agents, AgentRun run, Hasher& out);  ///< Null if events imply it.
-  void (*write)(void* agent, const Input& value) = nullptr;  ///< Null unless a data member.
+  void (*write)(void* agent, const Input& value) = nullptr;     ///< Null unless a data member.
 };
 
 struct MethodInfo {

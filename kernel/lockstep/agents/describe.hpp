@@ -103,7 +103,7 @@ std::vector<FieldInfo> describe_fields(std::index_sequence<Indices...> /*indices
 
 template <class T, auto Pointer>
 std::size_t run_method(Simulation& sim, std::span<const AgentRun> runs) {
-  const BoundMethod<Pointer, T> action;
+  const BoundMethods<Pointer> action;
   return run_agents<T>(sim, runs, action);
 }
 
@@ -120,7 +120,7 @@ void call_hook(void* agent, Self& self) {
 }
 
 template <class T>
-AgentType describe() {
+[[gnu::noinline]] AgentType describe() {
   AgentType type{.name = name_of<T>(),
                  .key = hash_text(name_of<T>()),
                  .size = sizeof(T),
@@ -153,7 +153,7 @@ AgentType describe() {
 }  // namespace detail
 
 template <Agent T>
-const AgentType& type_of() {
+inline const AgentType& type_of() {
   static const AgentType type = detail::describe<T>();
   return type;
 }

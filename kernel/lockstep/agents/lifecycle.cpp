@@ -33,31 +33,36 @@ void Simulation::enlist(Watcher& watcher, Address address) {
 }
 
 void Simulation::come_alive(Newborn agent, std::initializer_list<Role> roles) {
+  Chunk& chunk = population_.chunk(agent.slot);
   for (const Role role : roles) {
     if (agent.address < outside) {
       Organisation::set_watching(agent.address, role, true);
       continue;
     }
-    const Outcome outcome = organisation_.enrol(agent.address, role, {});
-    if (outcome == Outcome::access_denied) {
+    if (chunk.life(agent.slot) == Life::dead) break;  // A gatekeeper has killed it.
+    if (organisation_.enrol(agent.address, agent.slot, role, {}) == Outcome::access_denied) {
       throw std::runtime_error(
           fmt::format("the gatekeeper of '{}' denies the role '{}' to agent {}, which was launched "
                       "into it; request the role in the agent's activate hook to handle a refusal",
                       role.group().name(), role.name(), agent.address.id));
     }
   }
-  call_hook(population_.chunk(agent.slot).type.activate, agent.address, agent.slot);
+  if (chunk.type.activate != nullptr) call_hook(chunk.type.activate, agent.address, agent.slot);
 }
 
 Outcome Simulation::kill(Address agent) {
+  const Slot slot = population_.find(agent);
+  return agent < outside || slot == no_slot ? Outcome::dead_address : kill(agent, slot);
+}
+
+Outcome Simulation::kill(Address agent, Slot slot) {
   require_sole_access();
   if (agent == outside) return Outcome::access_denied;
-  if (!alive(agent)) return Outcome::dead_address;
-  const Slot slot = population_.find(agent);
   Chunk& chunk = population_.chunk(slot);
-  if (std::exchange(chunk.life(slot), Life::ending) == Life::ending) return Outcome::dead_address;
+  if (chunk.life(slot) != Life::alive) return Outcome::dead_address;
+  chunk.life(slot) = Life::ending;
 
-  call_hook(chunk.type.end, agent, slot);
+  if (chunk.type.end != nullptr) call_hook(chunk.type.end, agent, slot);
   organisation_.leave_all(agent, slot);
   environment_.dismiss(slot);
   post_.discard_mail(slot);
@@ -81,8 +86,9 @@ void Simulation::call_hook(void (*hook)(void*, Self&), Address agent, Slot slot)
 }
 
 Self Simulation::from_outside() {
- require_sole_access();
- return self_of(outside, outside_slot); }
+  require_sole_access();
+  return self_of(outside, outside_slot);
+}
 Random& Simulation::random() { return from_outside().random; }
 
 }  // namespace lockstep

@@ -36,9 +36,7 @@ Chunk::~Chunk() {
   ::operator delete(agents_, alignment_of(type));
 }
 
-std::size_t Population::declare(const AgentType& type) {
-  const auto known = std::ranges::find(types_, &type);
-  if (known != types_.end()) return known - types_.begin();
+std::size_t Population::add_type(const AgentType& type) {
   for (const AgentType* other : types_) {
     if (other->name == type.name && !other->watcher && !type.watcher) {
       throw std::logic_error(
@@ -51,33 +49,36 @@ std::size_t Population::declare(const AgentType& type) {
   return types_.size() - 1;
 }
 
-void* Population::vacancy(std::size_t type_index) {
-  std::vector<Slot>& vacant = vacant_[type_index];
-  if (vacant.empty()) {
-    if (chunks_.size() == no_slot / Chunk::size) throw std::length_error("too many live agents");
-    const auto first = static_cast<Slot>(chunks_.size() * Chunk::size);
-    chunks_.push_back(std::make_unique<Chunk>(*types_[type_index], type_index));
-    for (Slot slot = first + Chunk::size; slot > first;) vacant.push_back(--slot);
-  }
-  return chunk(vacant.back()).agent(vacant.back());
+void Population::add_chunk(std::size_t type_index) {
+  if (chunks_.size() == no_slot / Chunk::size) throw std::length_error("too many live agents");
+  const auto first = static_cast<Slot>(chunks_.size() * Chunk::size);
+  chunks_.push_back(std::make_unique<Chunk>(*types_[type_index], type_index));
+  for (Slot slot = first + Chunk::size; slot > first;) vacant_[type_index].push_back(--slot);
 }
 
-Slot Population::settle(std::size_t type_index, Address address, std::string_view name) {
-  const Slot slot = vacant_[type_index].back();
-  vacant_[type_index].pop_back();
-  chunk(slot).life(slot) = Life::alive;
-  chunk(slot).random(slot) = Random(seed_, address.id);
-
+Population::Page& Population::page_for(Address address) {
   const std::size_t at = pages_.position(page_of(address));
   if (!pages_.holds(at, page_of(address))) {
     pages_.insert(at, page_of(address), std::make_unique<Page>());
     pages_[at].value->slots.fill(no_slot);
   }
-  Page& page = *pages_[at].value;
+  return *pages_[at].value;
+}
+
+Slot Population::settle(std::size_t type_index, Address address, std::string_view name) {
+  const Slot slot = vacant_[type_index].back();
+  vacant_[type_index].pop_back();
+  Chunk& home = chunk(slot);
+  home.life(slot) = Life::alive;
+  home.random(slot) = Random(seed_, address.id);
+
+  const bool on_last_page = pages_.holds(pages_.size() - 1, page_of(address));
+  Page& page = on_last_page ? *pages_[pages_.size() - 1].value : page_for(address);
   page.slots[line_of(address)] = slot;
   ++page.used;
 
-  if (!name.empty()) names_.emplace(address.id, name);
+  if (!name.empty()) [[unlikely]]
+    names_.emplace(address.id, name);
   if (address > outside && !everyone_is_stale_) append(everyone_, address, slot);
   return slot;
 }
@@ -119,6 +120,25 @@ std::string_view Population::name(Address address) const {
 void Population::extend(std::vector<AgentRun>& runs, Address address) const {
   const Slot slot = find(address);
   if (slot != no_slot && chunk(slot).type.referenceable) append(runs, address, slot);
+}
+
+void Population::collect(const IdSet& ids, bool joined, std::vector<AgentRun>& runs) const {
+  runs.resize(joined ? 0 : ids.size());
+  std::size_t count = 0;
+  ids.for_each_word([&](std::int64_t first, std::uint64_t bits) {
+    const Slot* const slots =
+        &pages_[pages_.position(page_of({first}))].value->slots[line_of({first})];
+    for (; bits != 0; bits &= bits - 1) {
+      const int line = std::countr_zero(bits);
+      if (!chunk(slots[line]).type.referenceable) continue;
+      if (joined) {
+        append(runs, {first + line}, slots[line]);
+      } else {
+        runs[count++] = {{first + line}, slots[line], 1};
+      }
+    }
+  });
+  if (!joined) runs.resize(count);
 }
 
 const std::vector<AgentRun>& Population::everyone() const {

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 #include <lockstep/agents/agent_type.hpp>
+#include <lockstep/core/id_set.hpp>
 #include <lockstep/core/sparse_vector.hpp>
 #include <lockstep/numbers/random.hpp>
 #include <memory>
@@ -52,11 +53,21 @@ class Population {
   explicit Population(std::uint64_t seed) : seed_(seed) {}
 
   /// Makes the type known, and returns its index in types().
-  std::size_t declare(const AgentType& type);
+  std::size_t declare(const AgentType& type) {
+    const auto known = std::ranges::find(types_, &type);
+    return known != types_.end() ? known - types_.begin() : add_type(type);
+  }
+
   [[nodiscard]] const std::vector<const AgentType*>& types() const { return types_; }
 
   /// Memory for the type's next agent, to be constructed before `settle` is called.
-  void* vacancy(std::size_t type_index);
+  void* vacancy(std::size_t type_index) {
+    const std::vector<Slot>& vacant = vacant_[type_index];
+    if (vacant.empty()) [[unlikely]]
+      add_chunk(type_index);
+    return chunk(vacant.back()).agent(vacant.back());
+  }
+
   Slot settle(std::size_t type_index, Address address, std::string_view name);
 
   /// The agent stops being found at once, but its code may be running: `reap` destroys it.
@@ -76,6 +87,10 @@ class Population {
   /// Adds a live, referenceable agent to runs that end with a lower id. Ignores any other.
   void extend(std::vector<AgentRun>& runs, Address address) const;
 
+  /// Replaces the runs with these live agents, as far as they are referenceable. Neighbours are
+  /// `joined` into longer runs, or each stays by itself.
+  void collect(const IdSet& ids, bool joined, std::vector<AgentRun>& runs) const;
+
   /// The model's live agents, in order of id.
   [[nodiscard]] const std::vector<AgentRun>& everyone() const;
 
@@ -87,6 +102,10 @@ class Population {
 
   static std::int64_t page_of(Address address) { return address.id >> 10; }
   static std::size_t line_of(Address address) { return address.id & 1023; }
+
+  Page& page_for(Address address);
+  std::size_t add_type(const AgentType& type);
+  void add_chunk(std::size_t type_index);
 
   std::uint64_t seed_;
   std::vector<const AgentType*> types_;

@@ -28,7 +28,7 @@ class Self {
   [[nodiscard]] bool alive() const { return life_ != Life::dead; }
 
   /// The calling method runs on to its end, but the agent can no longer send, receive or join.
-  void die() { sim.kill(address); }
+  void die() { sim.kill(address, slot_); }
 
   // Groups and roles.
 

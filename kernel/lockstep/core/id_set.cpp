@@ -17,7 +17,7 @@ int nth_set_bit(std::uint64_t bits, std::int64_t rank) {
 
 }  // namespace
 
-bool IdSet::insert(std::int64_t id) {
+bool IdSet::insert_anywhere(std::int64_t id) {
   const std::size_t at = words_.position(word_of(id));
   if (!words_.holds(at, word_of(id))) {
     if (at < words_.size() || at + 1 >= counts_.size()) drop_counts();
@@ -39,7 +39,7 @@ bool IdSet::erase(std::int64_t id) {
   std::size_t at = words_.position(word_of(id));
   if (!words_.holds(at, word_of(id)) || (words_[at].value & bit_of(id)) == 0) return false;
   words_[at].value &= ~bit_of(id);
-  if (words_[at].value == 0) ++empty_words_;
+  empty_words_ += words_[at].value == 0 ? 1 : 0;
   count(at, -1);
   --size_;
   if (id == lowest_ && !empty()) {
@@ -70,7 +70,9 @@ void IdSet::drop_counts() {
 void IdSet::make_counts() const {
   const std::atomic_ref state(counts_state_);
   while (state.load(std::memory_order_acquire) != Counts::ready) {
-    if (Counts expected = Counts::missing; !state.compare_exchange_weak(expected, Counts::being_made)) continue;
+    if (Counts expected = Counts::missing;
+        !state.compare_exchange_weak(expected, Counts::being_made))
+      continue;
     counts_.resize(std::bit_ceil(words_.size() + 1));
     for (std::size_t at = 0; at < words_.size(); ++at) count(at, std::popcount(words_[at].value));
     state = Counts::ready;

@@ -12,7 +12,17 @@ namespace lockstep {
 class IdSet {
  public:
   /// Both say whether the set changed.
-  bool insert(std::int64_t id);
+  bool insert(std::int64_t id) {
+    // A newborn's id is the highest, and mostly in the word of the one before.
+    if (empty() || id < ceiling_ || !counts_.empty()) return insert_anywhere(id);
+    auto& [key, word] = words_[words_.size() - 1];
+    if (key != word_of(id) || word == 0) return insert_anywhere(id);
+    word |= bit_of(id);
+    ceiling_ = id + 1;
+    ++size_;
+    return true;
+  }
+
   bool erase(std::int64_t id);
 
   [[nodiscard]] bool contains(std::int64_t id) const {
@@ -30,13 +40,18 @@ class IdSet {
     return gapless ? lowest_ + static_cast<std::int64_t>(rank) : search(rank);
   }
 
+  /// Visits the ids in ascending order, 64 at a time: the first of those, and a bit for each.
+  void for_each_word(auto visit) const {
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      if (words_[at].value != 0) visit(id_at(at, 0), words_[at].value);
+    }
+  }
+
   /// Visits the ids in ascending order.
   void for_each(auto visit) const {
-    for (std::size_t at = 0; at < words_.size(); ++at) {
-      for (std::uint64_t bits = words_[at].value; bits != 0; bits &= bits - 1) {
-        visit(id_at(at, std::countr_zero(bits)));
-      }
-    }
+    for_each_word([&](std::int64_t first, std::uint64_t bits) {
+      for (; bits != 0; bits &= bits - 1) visit(first + std::countr_zero(bits));
+    });
   }
 
  private:
@@ -48,6 +63,7 @@ class IdSet {
     return (words_[at].key * 64) + bit;
   }
   [[nodiscard]] std::int64_t search(std::size_t rank) const;
+  bool insert_anywhere(std::int64_t id);
   void make_counts() const;
   void drop_counts();
   void count(std::size_t at, int change) const;

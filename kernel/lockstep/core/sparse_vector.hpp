@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -15,11 +16,12 @@ class SparseVector {
     T value;
   };
 
-  /// Where the key is or would go. Constant time if no later key is missing.
+  /// Where the key is or would go, mostly in constant time.
   [[nodiscard]] std::size_t position(std::int64_t key) const {
     if (entries_.empty() || key > entries_.back().key) return entries_.size();
-    const std::size_t guess = entries_.size() - 1 - (entries_.back().key - key);
-    if (guess < entries_.size() && entries_[guess].key == key) return guess;
+    const std::size_t guess = hints_.empty() ? key - entries_.front().key : hints_[hint_of(key)];
+    if (holds(guess, key)) [[likely]]
+      return guess;
     return std::ranges::lower_bound(entries_, key, {}, &Entry::key) - entries_.begin();
   }
 
@@ -30,10 +32,13 @@ class SparseVector {
   void insert(std::size_t position, std::int64_t key, T value) {
     entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(position),
                     {key, std::move(value)});
+    if (hints_.size() < 2 * size()) return make_hints();
+    hints_[hint_of(key)] = static_cast<std::uint32_t>(position);
   }
 
   void erase_if(auto unwanted) {
     std::erase_if(entries_, [&](const Entry& entry) { return unwanted(entry.value); });
+    make_hints();
   }
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
@@ -41,7 +46,17 @@ class SparseVector {
   const Entry& operator[](std::size_t position) const { return entries_[position]; }
 
  private:
+  [[nodiscard]] std::size_t hint_of(std::int64_t key) const { return key & (hints_.size() - 1); }
+
+  void make_hints() {
+    hints_.clear();
+    if (size() < 4 || entries_.back().key - entries_.front().key < std::ssize(entries_)) return;
+    hints_.resize(std::bit_ceil(4 * size()));
+    for (std::uint32_t at = 0; at < size(); ++at) hints_[hint_of(entries_[at].key)] = at;
+  }
+
   std::vector<Entry> entries_;
+  std::vector<std::uint32_t> hints_;  // Where a key may be, by its low bits. Empty without gaps.
 };
 
 }  // namespace lockstep

@@ -6,7 +6,8 @@
 namespace lockstep {
 
 bool SpaceField::applies_to(AgentRun run) const {
-  return std::ranges::any_of(std::views::iota(run.slot, run.slot + run.count), [&](Slot slot) { return space->holds(slot); });
+  return std::ranges::any_of(std::views::iota(run.slot, run.slot + run.count),
+                             [&](Slot slot) { return space->holds(slot); });
 }
 
 void Environment::add(std::unique_ptr<Feature> feature) {

@@ -25,7 +25,7 @@ class Global final : public Feature {
   [[nodiscard]] std::vector<Attribute> columns() const override {
     std::vector<Attribute> all;
     for_each_field<T>([&](const auto& field) {
-      using Value = std::remove_cvref_t<decltype(field.of(value_))>;
+      using Value = std::remove_cvref_t<decltype(field.of(std::declval<const T&>()))>;
       all.push_back({std::string(field.name), value_type_of<Value>()});
     });
     return all;

@@ -7,7 +7,8 @@ namespace lockstep {
 
 std::string to_hex(std::uint64_t hash) { return fmt::format(FMT_COMPILE("{:016x}"), hash); }
 
-Digest Digester::digest(const Population& population, const Environment& environment, const Post& post, const Journal& journal) {
+Digest Digester::digest(const Population& population, const Environment& environment,
+                        const Post& post, const Journal& journal) {
   const auto& types = population.types();
   while (state_.size() < types.size()) state_.emplace_back(types[state_.size()]->fields.size());
   for (auto& fields : state_) std::ranges::for_each(fields, &Hasher::clear);

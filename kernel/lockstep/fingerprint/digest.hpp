@@ -1,4 +1,5 @@
-// The digest of a run at one tick: the agents' declared state, the environment, and every event so far.
+// The digest of a run at one tick: the agents' declared state, the environment, and every event so
+// far.
 #pragma once
 
 #include <cstdint>
@@ -31,7 +32,8 @@ std::string to_hex(std::uint64_t hash);
 
 class Digester {
  public:
-  Digest digest(const Population& population, const Environment& environment, const Post& post, const Journal& journal);
+  Digest digest(const Population& population, const Environment& environment, const Post& post,
+                const Journal& journal);
 
  private:
   std::vector<std::vector<Hasher>> state_;  // By type, then by field.

@@ -57,9 +57,11 @@ class Random {
 
   void shuffle(auto& items) {
     using std::swap;
+    Random own = *this;  // A local stays in a register while the items are written.
     for (std::size_t left = std::size(items); left > 1; --left) {
-      swap(items[left - 1], items[below(left)]);
+      swap(items[left - 1], items[own.below(left)]);
     }
+    *this = own;
   }
 
  private:

@@ -69,14 +69,15 @@ Outcome Organisation::found(Address agent, Group group, Gatekeeper gatekeeper) {
   GroupRecord& record = *group.record_;
   record.manager = agent;
   if (gatekeeper) record.gatekeeper = std::make_shared<Gatekeeper>(std::move(gatekeeper));
-  add(agent, *record.members);
+  add(agent, population_.find(agent), *record.members);
   return Outcome::ok;
 }
 
 Outcome Organisation::join(Address agent, Group group) {
   if (const Outcome refusal = admissible(agent); refusal != Outcome::ok) return refusal;
   if (!group.exists()) return Outcome::no_such_group;
-  return add(agent, *group.record_->members) ? Outcome::ok : Outcome::already_a_member;
+  return add(agent, population_.find(agent), *group.record_->members) ? Outcome::ok
+                                                                      : Outcome::already_a_member;
 }
 
 Outcome Organisation::request(Address agent, Role role, std::string_view credentials) {
@@ -92,21 +93,30 @@ Outcome Organisation::request(Address agent, Role role, std::string_view credent
     if (!(*gatekeeper)({agent, role, credentials})) return Outcome::access_denied;
     if (const Outcome refusal = standing(); refusal != Outcome::ok) return refusal;
   }
-  return add(agent, role.record()) ? Outcome::ok : Outcome::role_already_held;
+  return add(agent, population_.find(agent), role.record()) ? Outcome::ok
+                                                            : Outcome::role_already_held;
 }
 
 Outcome Organisation::enrol(Address agent, Role role, std::string_view credentials) {
-  const Group group = role.group();
-  const Outcome entry = group.exists() ? join(agent, group) : found(agent, group, {});
-  if (role == group.members()) return entry;
-  return request(agent, role, credentials);
+  const Outcome refusal = admissible(agent);
+  return refusal != Outcome::ok ? refusal
+                                : enrol(agent, population_.find(agent), role, credentials);
 }
 
-bool Organisation::add(Address agent, RoleRecord& role) {
+Outcome Organisation::enrol(Address agent, Slot slot, Role role, std::string_view credentials) {
+  RoleRecord& wanted = role.record();
+  GroupRecord& group = *wanted.group;
+  if (group.members->players.ids.empty()) group.manager = agent;
+  const bool entered = add(agent, slot, *group.members);
+  if (&wanted == group.members) return entered ? Outcome::ok : Outcome::already_a_member;
+  if (group.gatekeeper) return request(agent, role, credentials);
+  return add(agent, slot, wanted) ? Outcome::ok : Outcome::role_already_held;
+}
+
+[[gnu::always_inline]] inline bool Organisation::add(Address agent, Slot slot, RoleRecord& role) {
   if (!role.players.ids.insert(agent.id)) return false;
   role.players.runs.reset();
 
-  const Slot slot = population_.find(agent);
   if (slot >= first_tie_.size()) first_tie_.resize(slot + Chunk::size);
   if (spare_ties_ == 0) {
     spare_ties_ = static_cast<std::uint32_t>(ties_.size());

@@ -26,6 +26,9 @@ class Organisation {
   Outcome join(Address agent, Group group);
   Outcome request(Address agent, Role role, std::string_view credentials);
   Outcome enrol(Address agent, Role role, std::string_view credentials);
+  /// The same for a live agent in this slot.
+  Outcome enrol(Address agent, Slot slot, Role role, std::string_view credentials);
+
   Outcome leave(Address agent, Role role);
   Outcome leave(Address agent, Group group);
   void leave_all(Address agent, Slot slot);
@@ -47,7 +50,7 @@ class Organisation {
 
   RoleRecord& add_role(GroupRecord& group, std::string_view name);
   [[nodiscard]] Outcome admissible(Address agent) const;
-  bool add(Address agent, RoleRecord& role);
+  bool add(Address agent, Slot slot, RoleRecord& role);
   void remove(Address agent, RoleRecord& role);
   void remove_where(Address agent, Slot slot, auto matches);
 

@@ -11,15 +11,27 @@ void Selection::update() {
   if (frozen_) frozen_ = current();
 }
 
+Roster& Selection::roster() const {
+  return side_ == Side::model ? role_.record().players : role_.record().watchers;
+}
+
 Snapshot Selection::current() const {
-  Roster& roster = side_ == Side::model ? role_.record().players : role_.record().watchers;
+  Roster& roster = this->roster();
   if (!roster.runs) {
-    const Population& population = sim().population();
     std::vector<AgentRun> runs;
-    roster.ids.for_each([&](std::int64_t id) { population.extend(runs, {id}); });
+    sim().population().collect(roster.ids, true, runs);
     roster.runs = std::make_shared<const std::vector<AgentRun>>(std::move(runs));
   }
   return roster.runs;
+}
+
+void Selection::list_singly(std::vector<AgentRun>& agents) const {
+  if (!frozen_) return sim().population().collect(roster().ids, false, agents);
+  agents.clear();
+  const Snapshot players = runs();
+  for (const AgentRun run : *players) {
+    for (std::uint32_t i = 0; i < run.count; ++i) agents.push_back(run.single(i));
+  }
 }
 
 Snapshot Selection::runs() const {

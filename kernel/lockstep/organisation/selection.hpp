@@ -17,10 +17,14 @@ class Selection {
   /// Stays as it is while the caller holds it, whatever happens to the role.
   [[nodiscard]] Snapshot runs() const;
 
+  /// Replaces the list with the same agents, each as a run of its own.
+  void list_singly(std::vector<AgentRun>& agents) const;
+
   [[nodiscard]] Role role() const { return role_; }
   [[nodiscard]] const Simulation& sim() const { return *role_.record().sim; }
 
  private:
+  [[nodiscard]] Roster& roster() const;
   [[nodiscard]] Snapshot current() const;
 
   Role role_;

@@ -72,7 +72,8 @@ template <Referenceable... Types, class Action>
 Activator& Simulation::activate_parallel(Role role, Action action, Schedule schedule) {
   static_assert(sizeof...(Types) > 0, "name the types that play the role");
   (declare<Types>(), ...);
-  return scheduler().add(ParallelActionActivator<Action, Types...>(std::move(action), role, schedule));
+  return scheduler().add(
+      ParallelActionActivator<Action, Types...>(std::move(action), role, schedule));
 }
 
 template <auto... Methods, class... Context>

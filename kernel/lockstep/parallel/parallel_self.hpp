@@ -11,7 +11,11 @@ namespace lockstep {
 class ParallelSelf {
  public:
   ParallelSelf(const Self& self, detail::Lane& lane)
-      : address(self.address), random(self.random), sim_(self.sim), slot_(self.slot_), lane_(lane) {}
+      : address(self.address),
+        random(self.random),
+        sim_(self.sim),
+        slot_(self.slot_),
+        lane_(lane) {}
 
   const Address address;
   Random& random;

@@ -21,15 +21,11 @@ void Activator::update() {
 
 Snapshot Activator::players_in_order(Self& scheduler) {
   if (!selection_) throw std::logic_error("an activator without a role has no agents to run");
-  Snapshot players = selection_->runs();
   // Shuffling watchers would take numbers from the model.
-  if (!schedule_.shuffled || schedule_.observing) return players;
+  if (!schedule_.shuffled || schedule_.observing) return selection_->runs();
 
   if (shuffled_.use_count() != 1) shuffled_ = std::make_shared<std::vector<AgentRun>>();
-  shuffled_->clear();
-  for (const AgentRun run : *players) {
-    for (std::uint32_t i = 0; i < run.count; ++i) shuffled_->push_back(run.single(i));
-  }
+  selection_->list_singly(*shuffled_);
   scheduler.random.shuffle(*shuffled_);
   return shuffled_;
 }

@@ -41,7 +41,8 @@ class Activator {
   void pass(Self& scheduler, auto&& handle_leading);
 
   Snapshot players_in_order(Self& scheduler);
-  void pass_over(const Simulation& sim, std::span<const AgentRun> runs, auto&& handle_leading) const;
+  void pass_over(const Simulation& sim, std::span<const AgentRun> runs,
+                 auto&& handle_leading) const;
 
  private:
   friend class Scheduler;

@@ -17,9 +17,21 @@ template <class T, class Action>
     std::invoke(action, agent, self);
   } else {
     static_assert(std::invocable<Action, T&>,
-                  "an agent's method takes (lockstep::Self&, context...) or nothing, and a watcher's nothing");
+                  "an agent's method takes (lockstep::Self&, context...) or nothing, and a "
+                  "watcher's nothing");
     std::invoke(action, agent);
   }
+}
+
+/// In a long shuffled pass, the CPU cannot guess what the next four agents will need.
+template <class T>
+[[gnu::always_inline]] inline void prefetch(const Population& population, const AgentRun* now,
+                                            auto& action) {
+  const Slot slot = now[4].slot;
+  Chunk& chunk = population.chunk(slot);
+  __builtin_prefetch(&chunk.random(slot));
+  __builtin_prefetch(chunk.agent(slot));
+  if constexpr (requires { action.prefetch(slot, slot); }) action.prefetch(slot, now[2].slot);
 }
 
 /// Acts on the leading runs that are of type T, and returns their number.
@@ -32,9 +44,11 @@ std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, auto& ac
     std::size_t done = 0;
     for (; done < runs.size(); ++done) {
       const AgentRun run = runs[done];
+      if (runs.size() > 1024 && done + 4 < runs.size())
+        prefetch<T>(population, &runs[done], action);
       Chunk& chunk = population.chunk(run.slot);
       if (chunk.type_index != type_index) break;
-      T* const agents = static_cast<T*>(chunk.agent(run.slot));
+      T* const agents = &chunk.agent<T>(run.slot);
       Random* const streams = &chunk.random(run.slot);
       const Life* const lives = &chunk.life(run.slot);
       std::size_t i = 0;
@@ -97,34 +111,52 @@ Owner* owner_of(Member Owner::*);
 template <auto Method>
 using OwnerOf = std::remove_pointer_t<decltype(owner_of(Method))>;
 
-// A method as a type, so that the compiler knows which one is called.
-template <auto Method, class Owner = OwnerOf<Method>>
-struct BoundMethod {
-  template <class T, class... Context>
-    requires std::same_as<std::remove_const_t<T>, Owner> && std::invocable<decltype(Method), T&, Context&...>
-  [[gnu::always_inline]] decltype(auto) operator()(T& agent, Context&... self) const {
-    return (agent.*Method)(self...);
+// Picks the method of each agent's own type.
+template <class T, auto Method, auto... Others>
+constexpr auto method_for() {
+  if constexpr (std::same_as<std::remove_const_t<T>, OwnerOf<Method>> || sizeof...(Others) == 0) {
+    return Method;
+  } else {
+    return method_for<T, Others...>();
   }
-};
+}
 
-// Overloading picks the method of each agent's own type.
+// Methods as a type, so that the compiler knows which one is called.
 template <auto... Methods>
-struct BoundMethods : BoundMethod<Methods>... {
-  using BoundMethod<Methods>::operator()...;
+struct BoundMethods {
+  template <class T, class... Context>
+    requires std::invocable<decltype(method_for<T, Methods...>()), T&, Context&...>
+  [[gnu::always_inline]] decltype(auto) operator()(T& agent, Context&... self) const {
+    constexpr auto method = method_for<T, Methods...>();
+    return (agent.*method)(self...);
+  }
 };
 
 // A method's further argument. Parts of the environment are referred to, and all else is copied.
 template <class T>
-using Kept = std::conditional_t<std::derived_from<std::remove_cvref_t<T>, Feature>, T, const std::decay_t<T>>;
+using Kept = std::conditional_t<std::derived_from<std::remove_cvref_t<T>, Feature>, T,
+                                const std::decay_t<T>>;
 
 template <class Methods, class... Context>
 struct WithContext {
   std::tuple<Context...> context;
 
+  [[gnu::always_inline]] void prefetch(Slot later, Slot sooner) const {
+    const auto ask = [&](const auto& part) __attribute__((always_inline)) {
+      if constexpr (requires { part.prefetch(later, sooner); }) part.prefetch(later, sooner);
+    };
+    std::apply([&](const auto&... all) __attribute__((always_inline)) { (ask(all), ...); },
+               context);
+  }
+
   template <class T, class S>
     requires std::invocable<Methods, T&, S&, Context&...>
   [[gnu::always_inline]] decltype(auto) operator()(T& agent, S& self) const {
-    return std::apply([&](auto&... more) __attribute__((always_inline)) -> decltype(auto) { return Methods{}(agent, self, more...); }, context);
+    return std::apply(
+        [&](auto&... more) __attribute__((always_inline)) -> decltype(auto) {
+          return Methods{}(agent, self, more...);
+        },
+        context);
   }
 };
 
@@ -135,7 +167,8 @@ auto bind_methods(Context&&... context) {
   if constexpr (sizeof...(Context) == 0) {
     return BoundMethods<Methods...>{};
   } else {
-    return WithContext<BoundMethods<Methods...>, Kept<Context>...>{{std::forward<Context>(context)...}};
+    return WithContext<BoundMethods<Methods...>, Kept<Context>...>{
+        {std::forward<Context>(context)...}};
   }
 }
 
@@ -151,7 +184,8 @@ Activator& Simulation::activate(Role role, Action action, Schedule schedule) {
 
 template <auto... Methods, class... Context>
 Activator& Simulation::activate(Role role, Schedule schedule, Context&&... context) {
-  return activate<detail::OwnerOf<Methods>...>(role, detail::bind_methods<Methods...>(std::forward<Context>(context)...), schedule);
+  return activate<detail::OwnerOf<Methods>...>(
+      role, detail::bind_methods<Methods...>(std::forward<Context>(context)...), schedule);
 }
 
 }  // namespace lockstep

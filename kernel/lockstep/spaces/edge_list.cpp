@@ -60,7 +60,8 @@ void split(std::string_view line, std::string_view separators, std::vector<std::
     const std::size_t end = std::min(line.find_first_of(separators), line.size());
     cell += trimmed(line.substr(0, end));
     line = line.substr(std::min(end + 1, line.size()));
-    line.remove_prefix(std::min(line.find_first_not_of(separators == "\t" ? " " : blanks), line.size()));
+    line.remove_prefix(
+        std::min(line.find_first_not_of(separators == "\t" ? " " : blanks), line.size()));
   }
   // Spreadsheets pad short rows, and NetworkX ends an edge without data with {}.
   while (!cells.empty() && (cells.back().empty() || cells.back() == "{}")) cells.pop_back();
@@ -83,8 +84,8 @@ class EdgeListReader {
     split(line, separators_, cells_);
     if (cells_.empty() || (std::exchange(is_first_, false) && is_header(cells_))) return;
     if (cells_.size() > 3) {
-      throw InputError(
-          fmt::format("it has {} values, and an edge is two nodes and perhaps a weight", cells_.size()));
+      throw InputError(fmt::format(
+          "it has {} values, and an edge is two nodes and perhaps a weight", cells_.size()));
     }
     if (cells_.size() == 1 && !line.starts_with('"') && !separators_of(cells_[0]).empty() &&
         line.find_first_of(separators_) == std::string_view::npos) {
@@ -96,7 +97,9 @@ class EdgeListReader {
 
   Graph finish() && {
     if (graph_.nodes == 0) throw InputError("it has no nodes");
-    const auto is_number = [](const std::string& name) { return number<std::int64_t>(name).has_value(); };
+    const auto is_number = [](const std::string& name) {
+      return number<std::int64_t>(name).has_value();
+    };
     const auto numbers = std::ranges::count_if(graph_.names, is_number);
     if (numbers == graph_.nodes) sort_by_number();
     if (numbers > 0 && numbers == graph_.nodes - 2 && !is_number(graph_.names[0]) &&

@@ -66,8 +66,8 @@ Graph Graph::random(int nodes, double probability, Random& random, bool directed
 Graph Graph::small_world(int nodes, int degree, double rewiring, Random& random) {
   require_probability(rewiring);
   if (degree < 0 || degree % 2 != 0 || degree >= nodes) {
-    throw InputError(fmt::format(
-        "a small world needs an even degree below its {} nodes, not {}", nodes, degree));
+    throw InputError(fmt::format("a small world needs an even degree below its {} nodes, not {}",
+                                 nodes, degree));
   }
   Graph graph = with_room(nodes, 0.5 * nodes * degree);
   std::vector<std::set<int>> linked(nodes);

@@ -23,9 +23,10 @@ void Grid::place(Whom agent, Cell cell) {
   if (slot == no_slot) return;
   cell = lattice_.wrap(cell);
   if (!shared_ && first_in(cell) != none && first_in(cell) != slot) {
-    throw std::logic_error(fmt::format(
-        "cannot place agent {} in ({}, {}) of '{}', which holds one agent a cell: agent {} is there",
-        agent.address.id, cell.x, cell.y, name(), address_of(first_in(cell)).id));
+    throw std::logic_error(
+        fmt::format("cannot place agent {} in ({}, {}) of '{}', which holds one agent a cell: "
+                    "agent {} is there",
+                    agent.address.id, cell.x, cell.y, name(), address_of(first_in(cell)).id));
   }
   touch();
   holds(slot) ? unlink(slot) : admit(agent.address, slot, stands_);

@@ -34,11 +34,11 @@ class Grid final : public Space {
 
   /// Moves an agent that is on the grid, unless it is dead or the cell has no room.
   bool move(Whom agent, Cell cell) {
-    const Slot slot = slot_of(agent);
+    const Slot slot = agent.slot = slot_of(agent);
     if (slot == no_slot) return false;
+    member(agent);
     cell = lattice_.wrap(cell);
-    const Cell from = stands_[member(agent)].cell;
-    if (!shared_ && first_in(cell) != none) return cell == from;
+    if (!shared_ && first_in(cell) != none) return first_in(cell) == slot;
     touch();
     unlink(slot);
     link(slot, cell);
@@ -56,20 +56,21 @@ class Grid final : public Space {
   [[nodiscard]] Cell random_empty_cell(Random& random) const;
 
   /// One of the other cells in reach of the agent, taken or not.
-  [[nodiscard]] Cell random_cell_near(Who agent, Random& random, Reach reach = {}) const {
+  [[nodiscard, gnu::always_inline]] Cell random_cell_near(Who agent, Random& random,
+                                                          Reach reach = {}) const {
     return lattice_.random_cell_near(cell_of(agent), random, reach);
   }
 
   /// Calls `visit(agent)` or `visit(agent, neighbour)` for each T within reach of a cell, or
-  /// `visit(neighbour)` for all agents if no type is given. Cells come row by row.
+  /// `visit(neighbour)` for all agents if no type is given. Cells come in the lattice's order.
   template <class T = AnyAgent>
-  void for_each_near(Cell centre, Reach reach, auto&& visit) const {
-    search<T>(centre, reach, none, visit);
+  [[gnu::always_inline]] void for_each_near(Cell centre, Reach reach, auto&& visit) const {
+    search<T>(lattice_.wrap(centre), reach, none, visit);
   }
 
   /// The same around an agent, without itself.
   template <class T = AnyAgent>
-  void for_each_neighbour(Who agent, Reach reach, auto&& visit) const {
+  [[gnu::always_inline]] void for_each_neighbour(Who agent, Reach reach, auto&& visit) const {
     const Slot slot = member(agent);
     search<T>(stands_[slot].cell, reach, slot, visit);
   }
@@ -79,12 +80,29 @@ class Grid final : public Space {
   [[nodiscard]] std::optional<Address> random_agent(Cell cell, Random& random) const {
     const Finder<T> finder(*this);
     const Slot first = first_in(lattice_.wrap(cell));
-    std::uint64_t count = 0;
-    for (Slot slot = first; slot != none; slot = stands_[slot].next) count += finder.wants(slot);
+    std::array<Slot, 16> found;  // The first few, which spares most cells a second walk.
+    std::size_t count = 0;
+    for (Slot slot = first; slot != none; slot = stands_[slot].next) {
+      found[std::min(count, found.size() - 1)] = slot;
+      count += finder.wants(slot) ? 1 : 0;
+    }
     if (count == 0) return std::nullopt;
     std::uint64_t skip = random.below(count);
+    if (skip < found.size() - 1) return address_of(found[skip]);
     for (Slot slot = first;; slot = stands_[slot].next) {
       if (finder.wants(slot) && skip-- == 0) return address_of(slot);
+    }
+  }
+
+  /// A pass calls this for agents whose turns are coming, so that their cells are in the cache.
+  [[gnu::always_inline]] void prefetch(Slot later, Slot sooner) const {
+    if (std::max(later, sooner) >= stands_.size()) return;
+    __builtin_prefetch(&stands_[later]);
+    prefetch_member(later);
+    const Cell cell = stands_[sooner].cell;
+    for (const int y :
+         {std::max(cell.y - 1, 0), cell.y, std::min(cell.y + 1, lattice_.height - 1)}) {
+      __builtin_prefetch(&firsts_[lattice_.index({cell.x, y})]);
     }
   }
 
@@ -115,34 +133,52 @@ class Grid final : public Space {
   void unlink(Slot slot) {
     const Stand stand = stands_[slot];
     Slot& first = firsts_[lattice_.index(stand.cell)];
-    stands_[stand.previous].next = stand.next;
+    *std::array{&stands_[stand.previous].next, &first}[stand.previous == none ? 1 : 0] = stand.next;
     stands_[stand.next].previous = stand.previous;
-    first = stand.previous == none ? stand.next : first;
-    taken_cells_ -= first == none ? 1 : 0;
+    taken_cells_ -= (stand.previous | stand.next) == none ? 1 : 0;
     if (crowded_above_ == 0) [[unlikely]]
       note_left(stand.cell);
   }
 
   template <class T>
-  void search(Cell centre, Reach reach, Slot skipped, auto& visit) const {
+  [[gnu::always_inline]] void search(Cell centre, Reach reach, Slot skipped, auto& visit) const {
     const Finder<T> finder(*this);
     finder.require_steady();
     std::array<Slot, 64> lists;
     std::size_t count = 0;
-    const auto visit_lists = [&] {
+    const auto visit_lists = [&]() __attribute__((always_inline)) {
       for (Slot slot : std::span(lists).first(std::exchange(count, 0))) {
         do {
-          if (slot != skipped) finder.show(slot, Neighbour{address_of(slot), stands_[slot].cell}, visit);
+          if (slot != skipped)
+            finder.show(slot, Neighbour{address_of(slot), stands_[slot].cell}, visit);
         } while (shared_ && (slot = stands_[slot].next) != none);
       }
     };
     const Slot alone = shared_ ? none : skipped;
-    lattice_.for_each_cell(centre, reach, [&](Cell cell) {
-      const Slot first = lists[count] = first_in(cell);
+    const auto gather = [&](Slot first) __attribute__((always_inline)) {
+      lists[count] = first;
       count += static_cast<std::size_t>(first != none) & static_cast<std::size_t>(first != alone);
-      if (count == lists.size()) [[unlikely]]
-        visit_lists();
-    });
+    };
+    // The commonest query of all needs no loops.
+    if (reach.radius == 1 && reach.diagonals && lattice_.contains(centre + Cell{-1, -1}) &&
+        lattice_.contains(centre + Cell{1, 1})) {
+      const Slot* row = &firsts_[lattice_.index(centre + Cell{-1, -1})];
+      for (const Slot* left : {row, row + lattice_.width, row + lattice_.width + lattice_.width}) {
+        for (const Slot first : std::span(left, 3)) gather(first);
+      }
+    } else {
+      lattice_.for_each_box(
+          centre, reach, [&](Cell corner, int wide, int tall) __attribute__((always_inline)) {
+            for (int y = 0; y < tall; ++y) {
+              for (const Slot first :
+                   std::span(&firsts_[lattice_.index(corner + Cell{0, y})], wide)) {
+                gather(first);
+                if (count == lists.size()) [[unlikely]]
+                  visit_lists();
+              }
+            }
+          });
+    }
     visit_lists();
   }
 
@@ -153,7 +189,7 @@ class Grid final : public Space {
 
   Lattice lattice_;
   bool shared_;
-  std::vector<Slot> firsts_;           // By cell.
+  std::vector<Slot> firsts_;            // By cell.
   std::vector<Stand> stands_{Stand{}};  // By slot.
   std::size_t taken_cells_ = 0;
 

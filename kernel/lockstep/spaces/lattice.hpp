@@ -56,41 +56,66 @@ struct Lattice {
 
   [[nodiscard]] Cell random_cell(Random& random) const { return cell(random.below(size())); }
 
-  /// Visits each cell in reach once, the centre too, by rows from the lowest offset.
+  /// Visits each cell in reach once, the centre too: row by row, but for the seams of a torus.
   [[gnu::always_inline]] void for_each_cell(Cell centre, Reach reach, auto&& visit) const {
+    for_each_box(centre, reach,
+                 [&](Cell corner, int wide, int tall) __attribute__((always_inline)) {
+                   for (int y = 0; y < tall; ++y) {
+                     for (int x = 0; x < wide; ++x) visit(corner + Cell{x, y});
+                   }
+                 });
+  }
+
+  /// The same cells, as rectangles with their lowest corner, width and height.
+  [[gnu::always_inline]] void for_each_box(Cell centre, Reach reach, auto&& visit) const {
     centre = wrap(centre);
     const Span rows = span(centre.y, height, reach.radius);
-    Span columns = span(centre.x, width, reach.radius);
-    for (int dy = rows.low; dy <= rows.high; ++dy) {
-      if (!reach.diagonals) columns = span(centre.x, width, reach.radius - std::abs(dy));
+    for (int dy = rows.low; dy <= rows.high;) {
+      const Span columns =
+          span(centre.x, width, reach.radius - (reach.diagonals ? 0 : std::abs(dy)));
       const int y = fold(centre.y + dy, height);
-      for (int dx = columns.low; dx <= columns.high; ++dx) {
-        visit(Cell{fold(centre.x + dx, width), y});
+      const int tall = reach.diagonals ? std::min(rows.high + 1 - dy, height - y) : 1;
+      int x = fold(centre.x + columns.low, width);
+      for (int left = columns.length(); left > 0; x = 0) {
+        const int wide = std::min(left, width - x);
+        visit(Cell{x, y}, wide, tall);
+        left -= wide;
       }
+      dy += tall;
     }
   }
 
   /// One of the other cells in reach, each as likely; the centre if there is none.
-  [[nodiscard]] Cell random_cell_near(Cell centre, Random& random, Reach reach = {}) const {
-    centre = wrap(centre);
-    const Span rows = span(centre.y, height, reach.radius);
-    const Span columns = span(centre.x, width, reach.radius);
-    const std::uint32_t others = (rows.length() * columns.length()) - 1;
-    if (others == 0) return centre;
-    const std::uint32_t own = (-rows.low * columns.length()) - columns.low;
-    while (true) {
-      auto chosen = static_cast<std::uint32_t>(random.below(others));
-      chosen += chosen >= own ? 1 : 0;
-      const int dx = columns.low + static_cast<int>(chosen % columns.length());
-      const int dy = rows.low + static_cast<int>(chosen / columns.length());
-      if (reach.diagonals || std::abs(dx) + std::abs(dy) <= reach.radius) {
-        return {fold(centre.x + dx, width), fold(centre.y + dy, height)};
+  [[nodiscard, gnu::always_inline]] Cell random_cell_near(Cell centre, Random& random,
+                                                          Reach reach = {}) const {
+    // Offsets that do not depend on the centre can be drawn while it is still being fetched.
+    const auto draw = [&](Span columns, Span rows) __attribute__((always_inline)) {
+      const std::uint32_t across = columns.length();
+      const std::uint32_t own = (-rows.low * across) - columns.low;
+      while (true) {
+        auto chosen = static_cast<std::uint32_t>(random.below((across * rows.length()) - 1));
+        chosen += chosen >= own ? 1 : 0;
+        const Cell step{columns.low + static_cast<int>(chosen % across),
+                        rows.low + static_cast<int>(chosen / across)};
+        if (!reach.diagonals && std::abs(step.x) + std::abs(step.y) > reach.radius) continue;
+        if (contains(centre + step)) [[likely]]
+          return centre + step;
+        if (torus) return wrap_outside(centre + step);
       }
+    };
+    centre = wrap(centre);
+    const int radius = reach.radius;
+    if (radius > 0 && radius <= (std::min(width, height) - 1) / 2) [[likely]] {
+      return draw({-radius, radius}, {-radius, radius});
     }
+    if (radius == 0 || size() == 1) return centre;
+    return draw(span(centre.x, width, radius), span(centre.y, height, radius));
   }
 
   /// Brings round a coordinate that is less than one length beyond an edge.
-  static int fold(int at, int length) { return at + (at < 0 ? length : at >= length ? -length : 0); }
+  static int fold(int at, int length) {
+    return at + (at < 0 ? length : at >= length ? -length : 0);
+  }
 
  private:
   // Offsets along one axis, both included.
@@ -98,7 +123,7 @@ struct Lattice {
     int low;
     int high;
 
-    [[nodiscard]] std::uint32_t length() const { return high - low + 1; }
+    [[nodiscard]] int length() const { return high - low + 1; }
   };
 
   // On a torus, each cell has the offset of the shorter way round.

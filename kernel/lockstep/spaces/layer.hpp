@@ -98,7 +98,8 @@ class Layer final : public Feature {
     const auto spread_at_edge = [&](int x) {
       spread(x, [&](int dx, int dy) -> double {
         const Cell other{x + dx, y + dy};
-        return std::as_const(*this)[lattice_.torus || lattice_.contains(other) ? other : Cell{x, y}];
+        return std::as_const(
+            *this)[lattice_.torus || lattice_.contains(other) ? other : Cell{x, y}];
       });
     };
     if (y == 0 || y == lattice_.height - 1) {

@@ -61,7 +61,7 @@ std::array<Plane::Span, 2> Plane::spans(Vec2 centre, double radius) const {
     const int first = static_cast<int>(middle - reach) - count;
     const int last = static_cast<int>(middle + reach) - count;
     if (!layout_.torus) return {std::max(first, 0), std::min(last, count - 1)};
-    return last - first < count ? Span{first, last} : Span{0, count - 1};
+    return last - first < count ? Span{first, last} : Span{0, count - 1, true};
   };
   return {along(centre.x, buckets_per_unit_.x, layout_.width),
           along(centre.y, buckets_per_unit_.y, layout_.height)};
@@ -104,7 +104,7 @@ void Plane::unshelve(Slot slot) {
 
 // Only changes lead here, never queries, so watching cannot alter the order of neighbours.
 void Plane::lay_out() {
-  constexpr double agents_per_bucket = 2;
+  constexpr double agents_per_bucket = 3;
   constexpr double most_buckets_of_given_side = 1 << 22;
   laid_out_for_ = size();
   const double area = extent_.x * extent_.y;

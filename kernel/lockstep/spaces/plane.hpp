@@ -15,7 +15,8 @@ class Plane : public Space {
     double width = 0;
     double height = 0;
     bool torus = false;
-    double bucket = 0;  ///< The side of a bucket. Give the usual radius if agents huddle in a corner.
+    double bucket =
+        0;  ///< The side of a bucket. Give the usual radius if agents huddle in a corner.
   };
 
   struct Neighbour {
@@ -63,13 +64,13 @@ class Plane : public Space {
   /// Calls `visit(agent)` or `visit(agent, neighbour)` for each T at most `radius` from a point, or
   /// `visit(neighbour)` for all agents if no type is given.
   template <class T = AnyAgent>
-  void for_each_near(Vec2 centre, double radius, auto&& visit) const {
+  [[gnu::always_inline]] void for_each_near(Vec2 centre, double radius, auto&& visit) const {
     search<T>(wrap(centre), radius, no_slot, visit);
   }
 
   /// The same around an agent, without itself.
   template <class T = AnyAgent>
-  void for_each_neighbour(Who agent, double radius, auto&& visit) const {
+  [[gnu::always_inline]] void for_each_neighbour(Who agent, double radius, auto&& visit) const {
     const Slot slot = member(agent);
     search<T>(position_of(slot), radius, slot, visit);
   }
@@ -97,6 +98,7 @@ class Plane : public Space {
   struct Span {
     int first;
     int last;
+    bool all_round = false;
   };
 
   [[nodiscard]] Vec2 position_of(Slot slot) const {
@@ -112,7 +114,7 @@ class Plane : public Space {
   }
 
   template <class T>
-  void search(Vec2 centre, double radius, Slot skipped, auto& visit) const {
+  [[gnu::always_inline]] void search(Vec2 centre, double radius, Slot skipped, auto& visit) const {
     const Finder<T> finder(*this);
     finder.require_steady();
     const auto [columns, rows] = spans(centre, radius);
@@ -123,24 +125,31 @@ class Plane : public Space {
     };
     std::array<Hit, 64> hits;
     std::size_t count = 0;
-    const auto visit_hits = [&] {
+    const auto visit_hits = [&]() __attribute__((always_inline)) {
       for (const Hit& hit : std::span(hits).first(std::exchange(count, 0))) {
         finder.show(hit.slot, Neighbour{address_of(hit.slot), {hit.x, hit.y}, hit.squared_distance},
                     visit);
       }
     };
+    const auto gather = [&](Cell bucket, auto way_to) __attribute__((always_inline)) {
+      for (const Item& item : buckets_[layout_.index(bucket)]) {
+        // Whether an agent is in range cannot be predicted, so this counts and does not branch.
+        const Vec2 way = way_to(item.position - centre);
+        const double squared = way.squared_length();
+        hits[count] = {way.x, way.y, squared, item.slot};
+        count += static_cast<std::size_t>(squared <= limit) &
+                 static_cast<std::size_t>(item.slot != skipped);
+        if (count == hits.size()) [[unlikely]]
+          visit_hits();
+      }
+    };
     for (int row = rows.first; row <= rows.last; ++row) {
       for (int column = columns.first; column <= columns.last; ++column) {
-        const Cell cell{Lattice::fold(column, layout_.width), Lattice::fold(row, layout_.height)};
-        for (const Item& item : buckets_[layout_.index(cell)]) {
-          // Whether an agent is in range cannot be predicted, so this counts and does not branch.
-          const Vec2 way = shortest(item.position - centre);
-          const double squared = way.squared_length();
-          hits[count] = {way.x, way.y, squared, item.slot};
-          count += static_cast<std::size_t>(squared <= limit) &
-                   static_cast<std::size_t>(item.slot != skipped);
-          if (count == hits.size()) [[unlikely]]
-            visit_hits();
+        const Cell bucket{Lattice::fold(column, layout_.width), Lattice::fold(row, layout_.height)};
+        if (bucket == Cell{column, row} && !columns.all_round && !rows.all_round) {
+          gather(bucket, std::identity());
+        } else {
+          gather(bucket, [&](Vec2 way) { return shortest(way); });
         }
       }
     }

@@ -43,6 +43,10 @@ void Space::hash(Hasher& hasher) const {
   });
 }
 
+Slot Space::look_up(Address agent) const {
+  return agent > outside ? sim().population().find(agent) : no_slot;
+}
+
 void Space::refuse_stranger(Address agent) const {
   throw std::logic_error(fmt::format("agent {} is not in '{}'{}", agent.id, name(),
                                      sim().alive(agent) ? "" : ": it is not alive"));

@@ -64,12 +64,11 @@ class Space : public Feature {
 
   /// no_slot if it is dead.
   [[nodiscard]] Slot slot_of(Who agent) const {
-    if (agent.slot != no_slot) return agent.slot;
-    return agent.address > outside ? sim().population().find(agent.address) : no_slot;
+    return agent.slot != no_slot ? agent.slot : look_up(agent.address);
   }
 
   /// The slot of an agent that must be here.
-  [[nodiscard]] Slot member(Who agent) const {
+  Slot member(Who agent) const {
     const Slot slot = slot_of(agent);
     if (!holds(slot)) [[unlikely]]
       refuse_stranger(agent.address);
@@ -77,6 +76,10 @@ class Space : public Feature {
   }
 
   [[nodiscard]] Address address_of(Slot slot) const { return members_[slot]; }
+
+  [[gnu::always_inline]] void prefetch_member(Slot slot) const {
+    __builtin_prefetch(members_.data() + slot);
+  }
 
   /// Makes the agent a member. `records` is the derived space's own array by slot.
   void admit(Address agent, Slot slot, auto& records) {
@@ -115,6 +118,7 @@ class Space : public Feature {
     members_[slot] = outside;
   }
 
+  [[nodiscard]] Slot look_up(Address agent) const;
   [[noreturn]] void refuse_stranger(Address agent) const;
   [[noreturn]] void refuse_change_in_query() const;
 

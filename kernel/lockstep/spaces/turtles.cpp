@@ -34,7 +34,8 @@ Cell Turtles::patch_ahead(Who turtle, double distance, double angle) const {
 void Turtles::set_heading(Whom turtle, double degrees) {
   if (slot_of(turtle) == no_slot) return;
   if (!std::isfinite(degrees)) {
-    throw std::invalid_argument(fmt::format("the heading {} in '{}' is not finite", degrees, name()));
+    throw std::invalid_argument(
+        fmt::format("the heading {} in '{}' is not finite", degrees, name()));
   }
   require_sole_access();
   const Slot slot = member(turtle);

@@ -39,8 +39,9 @@ class Turtles final : public Plane {
 
   template <class Value>
   void defer(ParallelSelf& self, void (Turtles::*change)(Whom, Value), Value value) const {
-    self.later(
-        [turtles = const_cast<Turtles*>(this), change, value](Self& me) { (turtles->*change)(me, value); });
+    self.later([turtles = const_cast<Turtles*>(this), change, value](Self& me) {
+      (turtles->*change)(me, value);
+    });
   }
 
   [[nodiscard]] double heading_of(Slot slot) const {

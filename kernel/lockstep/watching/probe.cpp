@@ -49,7 +49,8 @@ const FieldInfo* FieldProbe::field_of(std::size_t type_index) const {
 
 // Empty if none of these agents has the field.
 std::optional<ValueType> FieldProbe::type_in(AgentRun run) const {
-  if (const FieldInfo* field = field_of(population().chunk(run.slot).type_index)) return field->type;
+  if (const FieldInfo* field = field_of(population().chunk(run.slot).type_index))
+    return field->type;
   const SpaceField* field = sim().environment().field(field_);
   return field != nullptr && field->applies_to(run) ? std::optional(field->type) : std::nullopt;
 }
@@ -72,14 +73,15 @@ ValueType FieldProbe::type() const {
 
 void FieldProbe::refuse(AgentRun run) const {
   throw InputError(fmt::format("{}.{} is of type {}, unlike the other values of '{}' in role '{}'",
-                               population().chunk(run.slot).type.name, field_, name_of(*type_in(run)),
-                               field_, role().name()));
+                               population().chunk(run.slot).type.name, field_,
+                               name_of(*type_in(run)), field_, role().name()));
 }
 
 void FieldProbe::read(AgentRun run, Column& out, bool nulls) const {
   const Chunk& chunk = population().chunk(run.slot);
   if (const FieldInfo* field = field_of(chunk.type_index)) {
-    if (as_reals_ ? field->read_as_reals == nullptr : storage_of(field->type) != out.storage) refuse(run);
+    if (as_reals_ ? field->read_as_reals == nullptr : storage_of(field->type) != out.storage)
+      refuse(run);
     return (as_reals_ ? field->read_as_reals : field->read)(chunk.agent(run.slot), run, out);
   }
   const SpaceField* field = sim().environment().field(field_);

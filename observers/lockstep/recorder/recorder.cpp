@@ -81,8 +81,10 @@ void Recorder::end_tick() {
 void Recorder::store_new_files() {
   if (stored_files_.size() == sim_.files().all().size()) return;
   if (files_ == nullptr) {
-    files_ = &table("files", {{"path", ValueType::text}, {"digest", ValueType::text}, {"content", ValueType::text}},
-                    schema::Destination::events);
+    files_ = &table(
+        "files",
+        {{"path", ValueType::text}, {"digest", ValueType::text}, {"content", ValueType::text}},
+        schema::Destination::events);
   }
   for (const auto& [path, content] : sim_.files().all()) {
     if (stored_files_.insert(path).second) files_->add(path, to_hex(hash_text(content)), content);

@@ -1,5 +1,5 @@
-// Records one simulation: the watchers' tables, the model's metrics and files, and the digests. Make it after
-// the model's set-up, attach watchers, open() it, run the simulation, and close() it.
+// Records one simulation: the watchers' tables, the model's metrics and files, and the digests.
+// Make it after the model's set-up, attach watchers, open() it, run the simulation, and close() it.
 #pragma once
 
 #include <chrono>

@@ -30,7 +30,8 @@ class RoleFields : public Probe {
     discover();
   }
 
-  /// Takes in the fields of types and spaces that are new to the role, and says whether there were any.
+  /// Takes in the fields of types and spaces that are new to the role, and says whether there were
+  /// any.
   bool discover() {
     if (listed_) return false;
     const std::size_t before = probes_.size();

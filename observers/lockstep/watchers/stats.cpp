@@ -47,7 +47,8 @@ class Stats : public Watcher {
       : watching_(watching),
         fields_(add(RoleFields<NumericProbe>(watching, params))),
         quantiles_(params.quantiles),
-        whole_(sheet_for(watching, params, fields_.role(), default_prefix(watching.sim(), fields_.role()))) {
+        whole_(sheet_for(watching, params, fields_.role(),
+                         default_prefix(watching.sim(), fields_.role()))) {
     if (params.by.empty()) return;
     by_ = &add(FieldProbe(fields_.role(), params.by));
     if (by_->type() == ValueType::real || by_->type() == ValueType::list) {

@@ -24,8 +24,8 @@ std::vector<Role> matching(std::vector<Role> roles, std::string_view what,
 }  // namespace
 
 std::vector<WatcherType> builtin_watchers() {
-  return {samples_watcher(), stats_watcher(),      environment_watcher(), messages_watcher(), population_watcher(),
-          tasks_watcher(),   procedures_watcher(), console_watcher()};
+  return {samples_watcher(),    stats_watcher(), environment_watcher(), messages_watcher(),
+          population_watcher(), tasks_watcher(), procedures_watcher(),  console_watcher()};
 }
 
 Group Watching::group(const std::string& name) const {

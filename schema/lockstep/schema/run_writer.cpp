@@ -24,7 +24,8 @@ class Sink {
     if (layout.destination == Destination::events) {
       const char* script =
           std::map<std::string, const char*>{{"agents", sql::write::agents_events},
-                                             {"files", sql::write::files_events}, {"memberships", sql::write::memberships_events},
+                                             {"files", sql::write::files_events},
+                                             {"memberships", sql::write::memberships_events},
                                              {"procedures", sql::write::procedures_events},
                                              {"tasks", sql::write::tasks_events}}
               .at(layout.name);

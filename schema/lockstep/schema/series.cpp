@@ -71,8 +71,9 @@ std::vector<StoredColumn> stored_columns(SQLite::Database& db, const std::string
 void check(const TableLayout& layout) {
   if (layout.destination != Destination::series) return;
   check_spelling(layout.name);
-  constexpr std::array ours{"runs",     "params",       "agents", "files",     "memberships", "metrics",
-                            "messages", "fingerprints", "procedures", "tasks",       "task_states"};
+  constexpr std::array ours{"runs",        "params",  "agents",     "files",
+                            "memberships", "metrics", "messages",   "fingerprints",
+                            "procedures",  "tasks",   "task_states"};
   if (layout.name.starts_with('_') || same_name(layout.name.substr(0, 7), "sqlite_") ||
       std::ranges::any_of(ours, [&](const char* name) { return same_name(name, layout.name); })) {
     throw Refusal(fmt::format("the table name '{}' is reserved", layout.name));

@@ -1,5 +1,5 @@
 // Compiles as it is. Each macro turns on one mistake, which must then stop the compiler.
-#include <lockstep/kernel.hpp>
+#include <lockstep/spaces.hpp>
 
 namespace {
 
@@ -8,6 +8,13 @@ struct Walker {
   int* pointer = nullptr;
 
   void walk() { ++steps; }
+#ifdef PARALLEL_WRITER
+  void stride(lockstep::ParallelSelf& /*self*/, lockstep::Layer<int>& mud) { mud[{}] = ++steps; }
+#else
+  void stride(lockstep::ParallelSelf& /*self*/, const lockstep::Layer<int>& mud) {
+    steps += mud[{}];
+  }
+#endif
   int take() { return steps++; }
 
 #if defined(POINTER_FIELD)
@@ -43,6 +50,8 @@ struct Onlooker : lockstep::Watcher {
 
 [[maybe_unused]] void set_up(lockstep::Simulation& sim) {
   sim.activate<&Walker::walk>(sim.role("group", "walker"));
+  sim.activate_parallel<&Walker::stride>(sim.role("group", "walker"), {},
+                                         sim.add<lockstep::Layer<int>>("mud"));
   sim.watch(Onlooker{});
 }
 

@@ -1,5 +1,6 @@
 // A user's program, on the public API alone: models that misbehave on request, and a watcher type.
 #include <lockstep/program.hpp>
+#include <lockstep/spaces.hpp>
 
 namespace {
 
@@ -88,6 +89,36 @@ void set_up_porch(Simulation& sim) {
   self.join([=]() mutable { self.signal(bell, {0.5}); }, listen(self, bell));
 }
 
+struct VillageParams {
+  std::string edges;
+  static constexpr auto params = lockstep::params(param("edges", &VillageParams::edges));
+};
+
+struct Fair {
+  int visits = 0;
+  static constexpr auto fields = lockstep::fields(field("visits", &Fair::visits));
+};
+
+struct Villager {
+  double opinion = 0;
+  static constexpr auto fields = lockstep::fields(field("opinion", &Villager::opinion));
+
+  void talk(Self& self, const Network& ties, Global<Fair>& fair) {
+    opinion += self.random.uniform();
+    ties.for_each_neighbour<Villager>(self, [&](const Villager& other, Network::Neighbour tie) {
+      opinion += tie.weight * (other.opinion - opinion) / 10;
+    });
+    ++fair->visits;
+  }
+};
+
+void set_up_village(Simulation& sim, const VillageParams& params) {
+  auto& ties = sim.add<Network>("ties");
+  const Role villagers = sim.role("village", "villager");
+  ties.populate(sim, Graph::load(sim, params.edges), Villager{}, villagers);
+  sim.activate<&Villager::talk>(villagers, {}, ties, sim.add<Global<Fair>>("fair"));
+}
+
 struct MoodyParams {
   double above = 0;
   static constexpr auto params = lockstep::params(param("above", &MoodyParams::above));
@@ -116,6 +147,7 @@ void attach_moody(Watching& watching, const MoodyParams& params) {
 int main(int argc, char** argv) {
   return lockstep::main(argc, argv,
                         {.models = {{.name = "zoo", .set_up = set_up, .ticks = 20},
+                                    {.name = "village", .set_up = set_up_village, .ticks = 10},
                                     {.name = "porch", .set_up = set_up_porch}},
                          .watchers = {{.name = "moody", .attach = attach_moody}}});
 }

@@ -50,7 +50,9 @@ void describe_set_up(const Model& model, Report& description) {
     }
   }
   for (const SpaceField& field : sim.environment().fields()) {
-    fields.push_back({{"agent", "in " + field.space->name()}, {"name", field.name}, {"type", name_of(field.type)}});
+    fields.push_back({{"agent", "in " + field.space->name()},
+                      {"name", field.name},
+                      {"type", name_of(field.type)}});
   }
   Report& environment = description["environment"] = Report::array();
   for (const auto& feature : sim.environment().features()) {
@@ -115,7 +117,9 @@ void print(const Report& entry) {
   print_section("Fields", fields);
   Lines environment{{"NAME", "COLUMNS"}};
   for (const Report& feature : entry["environment"]) {
-    environment.push_back({feature["name"], fmt::format("{}", fmt::join(feature["columns"].get<std::vector<std::string>>(), ", "))});
+    environment.push_back(
+        {feature["name"],
+         fmt::format("{}", fmt::join(feature["columns"].get<std::vector<std::string>>(), ", "))});
   }
   print_section("Environment", environment);
   if (entry.contains("set_up_error")) {

@@ -101,7 +101,8 @@ RunSettings settings_from(const Arguments& arguments) {
   const auto level = option_value<LogLevel>(arguments, "log-level");
   const auto pace = option_value<double>(arguments, "pace", 0.0, 86400.0);
   const auto log_file = arguments.value("log-file");
-  const int threads = option_value<int>(arguments, "threads", 1, detail::Workers::most).value_or(detail::Workers::cores());
+  const int threads = option_value<int>(arguments, "threads", 1, detail::Workers::most)
+                          .value_or(detail::Workers::cores());
   const bool log_console = arguments.has("log-console");
   // Applied before the set-up so that they cover it, and after it so that they beat the model's.
   const auto apply = [=](Simulation& sim) {
@@ -200,7 +201,8 @@ Command run_command() {
                    true},
                   {"no-watch", nullptr, "Use no watchers"},
                   {"fingerprint-every", "N", "Keep a digest every N ticks (0: only the last)"},
-                  {"threads", "N", "For parallel activators; it changes no result (default: all cores)"},
+                  {"threads", "N",
+                   "For parallel activators; it changes no result (default: all cores)"},
                   {"interactive", nullptr,
                    "Start paused, at a prompt that can step, inspect and send requests"},
                   {"clock", "CLOCK",

@@ -24,8 +24,7 @@ schema::Value to_value(const std::string& json) {
 }  // namespace
 
 Execution::Execution(Experiment experiment, RunSettings settings)
-    : experiment_(std::move(experiment)),
-      settings_(std::move(settings)) {
+    : experiment_(std::move(experiment)), settings_(std::move(settings)) {
   if (settings_.before_set_up) settings_.before_set_up(sim());
   try {
     trial_.set_up();
@@ -34,8 +33,7 @@ Execution::Execution(Experiment experiment, RunSettings settings)
   } catch (...) {
     set_up_error_ = "set-up: " + current_cause();
   }
-  const Tick interval =
-      trial_.digest_interval();
+  const Tick interval = trial_.digest_interval();
   experiment_.fingerprint_every = interval;
   recorder_ = std::make_unique<Recorder>(sim(), interval, started_);
   if (!set_up_error_.empty()) return;

@@ -143,7 +143,8 @@ std::string read_text_file(const std::filesystem::path& file) { return read_whol
 InputFiles::Source files_beside(const std::filesystem::path& experiment_file) {
   return [folder = experiment_file.parent_path()](const std::string& path) {
     const bool elsewhere = !exists(folder / path) && std::filesystem::exists(path);
-    return read_whole_file(elsewhere ? std::filesystem::path(path) : folder / path, InputFiles::most_mebibytes);
+    return read_whole_file(elsewhere ? std::filesystem::path(path) : folder / path,
+                           InputFiles::most_mebibytes);
   };
 }
 

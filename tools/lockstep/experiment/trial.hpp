@@ -11,7 +11,8 @@ Request request_for(const UserInput& input, const Simulation& sim);
 class Trial {
  public:
   /// The experiment must have a seed, and outlive this.
-  explicit Trial(const Experiment& experiment) : sim(experiment.seed.value_or(0)), experiment_(experiment) {}
+  explicit Trial(const Experiment& experiment)
+      : sim(experiment.seed.value_or(0)), experiment_(experiment) {}
 
   Simulation sim;
 
