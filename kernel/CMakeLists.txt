@@ -16,3 +16,8 @@ target_link_libraries(lockstep_kernel
   PRIVATE PkgConfig::sleef PkgConfig::xxhash TBB::tbb)
 target_precompile_headers(lockstep_kernel PRIVATE
   <fmt/core.h> <algorithm> <chrono> <filesystem> <functional> <map> <memory_resource> <ranges>)
+if(LOCKSTEP_SANITIZE STREQUAL "thread")
+  # Debian's oneTBB is not instrumented, so its headers must not be either.
+  set_source_files_properties(lockstep/parallel/workers.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "-fno-sanitize=thread;-O2" COMPILE_DEFINITIONS LOCKSTEP_THREAD_SANITIZER)
+endif()

@@ -30,9 +30,11 @@ class Subject;
 
 /// A number that the model itself reports.
 struct Metric {
+  using Value = std::variant<std::int64_t, double>;
+
   Tick tick = 0;
   std::string name;
-  std::variant<std::int64_t, double> value;
+  Value value;
 };
 
 template <class T>
@@ -235,6 +237,9 @@ class Simulation {
   [[nodiscard]] Tick now() const { return journal_.now; }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
 
+  /// The first tick from now on in which the model has something to do, or `never`.
+  [[nodiscard]] Tick next_due() const;
+
   /// Whether the model has halted or has nothing more to do.
   [[nodiscard]] bool halted() const { return halted_ || next_due() == never; }
 
@@ -327,7 +332,6 @@ class Simulation {
   void refuse_if_changing(const AgentType& type) const;
   void apply_interventions();
   void add_metric(Metric metric);
-  [[nodiscard]] Tick next_due() const;
   void act();
   void conclude_tick();
   void observe(bool closing);

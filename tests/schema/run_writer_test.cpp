@@ -13,7 +13,7 @@ struct Storing : testing::Test {
   // A run with one row, of sevens, at tick 3.
   void store(const TableLayout& layout) const {
     const std::array tables{&layout};
-    RunWriter writer(file, {.model = "m"}, tables);
+    RunWriter writer(Store(file), {.model = "m"}, tables);
     const std::int64_t integer = 7;
     const double real = 7;
     const std::array ticks{TickMark{3, 1}};
@@ -77,7 +77,7 @@ TEST_F(Storing, AFileThatIsNotOursOrIsNewerIsLeftUntouched) {
   scratch.write("text.db", "Some notes, and long enough to fill the place of a header.");
   for (const char* name : {"runs.db", "other.db", "text.db"}) {
     const std::string before = support::read_file(scratch / name);
-    EXPECT_THAT(error_of<Refusal>([&] { RunWriter(scratch / name, {.model = "m"}, {}); }),
+    EXPECT_THAT(error_of<Refusal>([&] { RunWriter(Store(scratch / name), {.model = "m"}, {}); }),
                 HasSubstr(name));
     EXPECT_THAT(error_of<Refusal>([&] { Archive(scratch / name); }), HasSubstr(name));
     EXPECT_TRUE(support::read_file(scratch / name) == before) << name;
@@ -91,7 +91,7 @@ TEST_F(Storing, ARunIsCrashedOnlyOnceItsWriterIsGone) {
     return rows.next() ? std::string(rows.text(0)) : "";
   };
   {
-    const RunWriter writer(file, {.model = "m"}, {});
+    const RunWriter writer(Store(file), {.model = "m"}, {});
     store({"t", {{"a", SqlType::integer}}});
     EXPECT_EQ(status(), "running");
   }

@@ -11,8 +11,9 @@ namespace lockstep {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {models_command(), watchers_command(), run_command(),    runs_command(),
-          show_command(),   query_command(),    compare_command()};
+  return {models_command(), watchers_command(), run_command(),    runs_command(),   show_command(),
+          query_command(),  compare_command(),  replay_command(), verify_command(), audit_command(),
+          sweep_command(),  summary_command(),  merge_command()};
 }
 
 std::string overview(const std::string& program) {
@@ -26,7 +27,8 @@ std::string overview(const std::string& program) {
   return text +
          fmt::format(
              "\n`{} COMMAND --help` describes a command, and `--version` gives the version.\n\n"
-             "Exit codes: 0 success or same; 1 different; 2 bad usage or input;\n"
+             "Exit codes: 0 success or same; 1 different, or a check failed; 2 bad usage or "
+             "input;\n"
              "3 the run or the storage failed; 128 + signal when interrupted.\n",
              program);
 }

@@ -43,7 +43,8 @@ struct FieldInfo {
   void (*read)(const void* agents, AgentRun run, Column& out);
   void (*read_as_reals)(const void* agents, AgentRun run, Column& out);  ///< Null unless numeric.
   void (*hash)(const void* agents, AgentRun run, Hasher& out);  ///< Null if events imply it.
-  void (*write)(void* agent, const Input& value) = nullptr;     ///< Null unless a data member.
+  /// Null unless it is a data member. Without an agent, it only checks the value.
+  void (*write)(void* agent, const Input& value) = nullptr;
 };
 
 struct MethodInfo {

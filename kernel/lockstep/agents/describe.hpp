@@ -83,7 +83,8 @@ struct FieldOf {
                   Readable<Value>) {
       info.write = [](void* agent, const Input& value) {
         if (value.is_null()) value.refuse("cannot be null");
-        static_cast<T*>(agent)->*declared.getter = read_field_value<Value>(value);
+        auto given = read_field_value<Value>(value);
+        if (agent != nullptr) static_cast<T*>(agent)->*declared.getter = std::move(given);
       };
     }
     return info;

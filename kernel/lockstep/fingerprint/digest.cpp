@@ -7,6 +7,15 @@ namespace lockstep {
 
 std::string to_hex(std::uint64_t hash) { return fmt::format(FMT_COMPILE("{:016x}"), hash); }
 
+std::string parts_as_json(const Digest& digest) {
+  std::string json = "{";
+  for (const Digest::Part& part : digest.parts) {
+    append_json_key(part.name, json);
+    append_json_string(to_hex(part.hash), json);
+  }
+  return json += '}';
+}
+
 Digest Digester::digest(const Population& population, const Environment& environment,
                         const Post& post, const Journal& journal) {
   const auto& types = population.types();

@@ -30,6 +30,9 @@ struct Digest {
 /// Sixteen hexadecimal digits.
 std::string to_hex(std::uint64_t hash);
 
+/// An object of hexadecimal hashes by name.
+std::string parts_as_json(const Digest& digest);
+
 class Digester {
  public:
   Digest digest(const Population& population, const Environment& environment, const Post& post,

@@ -41,20 +41,47 @@ Table& Recorder::table(std::string name, const std::vector<TableColumn>& columns
 }
 
 void Recorder::metric(Tick tick, std::string_view name, std::int64_t value) {
+  note_last(tick, name, value);
   integer_metrics_.fill(name, value);
   integer_metrics_.end_rows(1, tick);
 }
 
 void Recorder::metric(Tick tick, std::string_view name, double value) {
+  note_last(tick, name, value);
   real_metrics_.fill(name, value);
   real_metrics_.end_rows(1, tick);
 }
 
-std::int64_t Recorder::open(const std::filesystem::path& file, const schema::RunInputs& inputs) {
+void Recorder::note_last(Tick tick, std::string_view name, Metric::Value value) {
+  auto last = last_metrics_.find(name);
+  if (last == last_metrics_.end()) last = last_metrics_.try_emplace(std::string(name)).first;
+  last->second = {tick, value};
+}
+
+void Recorder::store_final_metrics() {
+  std::array<Table*, std::variant_size_v<Metric::Value>> by_type{};
+  for (const auto& [name, last] : last_metrics_) {
+    std::visit(
+        [&, &name = name, &last = last]<class N>(N value) {
+          Table*& finals = by_type[last.second.index()];
+          if (finals == nullptr) {
+            finals = &table("final_metrics",
+                            {{"name", ValueType::text},
+                             {"tick", ValueType::integer},
+                             {"value", value_type_of<N>()}},
+                            schema::Destination::events);
+          }
+          finals->add(name, last.first, value);
+        },
+        last.second);
+  }
+}
+
+std::int64_t Recorder::open(schema::Store store, const schema::RunInputs& inputs) {
   std::vector<const schema::TableLayout*> layouts;
   layouts.reserve(tables_.size());
   for (const Table& table : tables_) layouts.push_back(&table.layout_);
-  store_ = std::make_unique<schema::RunWriter>(file, inputs, layouts);
+  store_ = std::make_unique<schema::RunWriter>(std::move(store), inputs, layouts);
   writer_ = std::make_unique<WriterThread>(*store_);
   sim_.launch(Clerk(*this));  // After all other watchers, any of which could still fail a tick.
   return store_->run();
@@ -94,12 +121,7 @@ void Recorder::store_new_files() {
 void Recorder::note(const Digest& digest) {
   digested_.tick = sim_.now();
   digested_.digest = to_hex(digest.hash);
-  digested_.parts.assign(1, '{');
-  for (const Digest::Part& part : digest.parts) {
-    append_json_key(part.name, digested_.parts);
-    append_json_string(to_hex(part.hash), digested_.parts);
-  }
-  digested_.parts += '}';
+  digested_.parts = parts_as_json(digest);
 }
 
 void Recorder::keep_digest() {
@@ -169,6 +191,7 @@ RunResult Recorder::fail(const std::string& error, const DigestAt& digest_at) {
 
 RunResult Recorder::end(Status status, std::string error) {
   if (fingerprint_every_ > 0 && !digested_.digest.empty()) keep_digest();
+  if (status == Status::finished) store_final_metrics();
   store_new_files();  // Also those of a failed tick, so that a replay can fail in the same way.
   keep_rows();
   ship(false, true);

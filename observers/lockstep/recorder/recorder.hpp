@@ -51,7 +51,10 @@ class Recorder {
   void keep_rows();
 
   /// Adds the run to the file, and returns its id. Nothing is written before this.
-  std::int64_t open(const std::filesystem::path& file, const schema::RunInputs& inputs);
+  std::int64_t open(schema::Store store, const schema::RunInputs& inputs);
+  std::int64_t open(const std::filesystem::path& file, const schema::RunInputs& inputs) {
+    return open(schema::Store(file), inputs);
+  }
 
   /// Between ticks: commits all so far, and waits until others can read it.
   void commit();
@@ -71,6 +74,8 @@ class Recorder {
 
   void end_tick();
   void store_new_files();
+  void store_final_metrics();
+  void note_last(Tick tick, std::string_view name, Metric::Value value);
   void note(const Digest& digest);
   void keep_digest();
   void ship(bool tick_failed = false, bool commit = false);
@@ -83,6 +88,7 @@ class Recorder {
   Table& integer_metrics_;
   Table& real_metrics_;
   Table& fingerprints_;
+  std::map<std::string, std::pair<Tick, Metric::Value>, std::less<>> last_metrics_;
   Table* files_ = nullptr;
   std::set<std::string> stored_files_;
   Tick whole_tick_ = -1;

@@ -35,12 +35,6 @@ StatisticsSheet sheet_for(Watching& watching, const Params& params, Measured mea
   return {watching, prefix, params.quantiles};
 }
 
-std::string default_prefix(const Simulation& sim, Role role) {
-  const auto namesakes =
-      std::ranges::count(sim.organisation().named_roles(), role.name(), &Role::name);
-  return namesakes > 1 ? fmt::format("{}.{}", role.group().name(), role.name()) : role.name();
-}
-
 class Stats : public Watcher {
  public:
   Stats(Watching& watching, const Params& params)
@@ -48,7 +42,7 @@ class Stats : public Watcher {
         fields_(add(RoleFields<NumericProbe>(watching, params))),
         quantiles_(params.quantiles),
         whole_(sheet_for(watching, params, fields_.role(),
-                         default_prefix(watching.sim(), fields_.role()))) {
+                         metric_prefix(watching.sim(), fields_.role()))) {
     if (params.by.empty()) return;
     by_ = &add(FieldProbe(fields_.role(), params.by));
     if (by_->type() == ValueType::real || by_->type() == ValueType::list) {
@@ -167,6 +161,12 @@ void attach(Watching& watching, const Params& params) {
 }
 
 }  // namespace
+
+std::string metric_prefix(const Simulation& sim, Role role) {
+  const auto namesakes =
+      std::ranges::count(sim.organisation().named_roles(), role.name(), &Role::name);
+  return namesakes > 1 ? fmt::format("{}.{}", role.group().name(), role.name()) : role.name();
+}
 
 WatcherType stats_watcher() {
   return {"stats", "A role's count, and min, max, mean, sd and sum of fields, in metrics", attach};

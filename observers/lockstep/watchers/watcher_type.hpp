@@ -68,6 +68,9 @@ WatcherType tasks_watcher();
 WatcherType procedures_watcher();
 WatcherType console_watcher();
 
+/// What the names of a role's statistics start with.
+std::string metric_prefix(const Simulation& sim, Role role);
+
 std::vector<WatcherType> builtin_watchers();
 
 }  // namespace lockstep

@@ -40,18 +40,63 @@ NamedValues Archive::run(std::int64_t id) const {
   return values;
 }
 
+NamedValues Archive::named_values(const char* sql, const std::vector<Value>& arguments) const {
+  const auto [entry, is_new] = prepared_.try_emplace(sql, db_->getHandle(), sql, arguments);
+  Rows& rows = entry->second;
+  if (!is_new) rows.restart(arguments);
+  NamedValues values;
+  while (rows.next()) values.emplace_back(rows.text(0), rows.value(1));
+  return values;
+}
+
+std::string Archive::digest_parts(std::int64_t run, std::int64_t tick) const {
+  Rows rows = query(sql::read::digest_parts, {run, tick});
+  return rows.next() ? std::string(rows.text(0)) : "{}";
+}
+
 NamedValues Archive::final_metrics(std::int64_t run) const {
-  NamedValues metrics;
-  for (Rows rows = query(sql::read::final_metrics, {run}); rows.next();) {
-    metrics.emplace_back(rows.text(0), rows.value(1));
-  }
-  return metrics;
+  return named_values(sql::read::final_metrics, {run});
+}
+
+NamedValues Archive::metrics_at(std::int64_t run, std::int64_t tick) const {
+  return named_values(sql::read::metrics_at, {run, tick});
+}
+
+NamedValues Archive::files(std::int64_t run) const { return named_values(sql::read::files, {run}); }
+
+std::optional<std::string> Archive::file_content(std::int64_t run, const std::string& path) const {
+  Rows rows = query(sql::read::file_content, {run, path});
+  return rows.next() ? std::optional(std::string(rows.text(0))) : std::nullopt;
+}
+
+Rows Archive::finished_runs(const std::string& label) const {
+  return query(sql::read::finished_runs, {label});
+}
+Rows Archive::swept() const { return query(sql::read::swept); }
+Rows Archive::arms(const std::string& label) const { return query(sql::read::arms, {label}); }
+
+Rows Archive::endings() const { return query(sql::read::endings); }
+Rows Archive::all_final_metrics() const { return query(sql::read::all_final_metrics); }
+
+std::string Archive::experiment(std::int64_t run) const {
+  return std::get<std::string>(named_values(sql::read::experiment, {run}).at(0).second);
+}
+
+std::vector<std::string> Archive::series_names() const {
+  std::vector<std::string> names;
+  for (Rows rows = query(sql::read::series_names); rows.next();) names.emplace_back(rows.text(0));
+  return names;
+}
+
+std::vector<std::string> Archive::columns_of(const std::string& table) const {
+  std::vector<std::string> names;
+  for (StoredColumn& column : stored_columns(*db_, table)) names.push_back(std::move(column.name));
+  return names;
 }
 
 NamedValues Archive::series_sizes(std::int64_t run) const {
   NamedValues sizes;
-  for (Rows names = query(sql::read::series_names); names.next();) {
-    const std::string name(names.text(0));
+  for (const std::string& name : series_names()) {
     Rows size =
         query(fmt::format(fmt::runtime(sql::read::series_size), fmt::arg("ticks", ticks_of(name))),
               {run});

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <lockstep/schema/rows.hpp>
+#include <map>
 #include <memory>
 
 namespace SQLite {
@@ -10,6 +11,9 @@ class Database;
 }
 
 namespace lockstep::schema {
+
+/// Whether a file that exists has no tables yet. One that is not ours is refused.
+bool is_blank(const std::filesystem::path& file);
 
 class Archive {
  public:
@@ -30,14 +34,47 @@ class Archive {
   /// (tick, digest, parts) by tick, ending with the run's fingerprint.
   [[nodiscard]] Rows digests(std::int64_t run) const;
 
-  /// The metrics of the last tick that has any.
+  /// The parts of one of those digests, as JSON.
+  [[nodiscard]] std::string digest_parts(std::int64_t run, std::int64_t tick) const;
+
+  /// By name: the last value of each metric, or those of one tick.
   [[nodiscard]] NamedValues final_metrics(std::int64_t run) const;
+  [[nodiscard]] NamedValues metrics_at(std::int64_t run, std::int64_t tick) const;
+
+  /// The digest of each file that the run read, by path.
+  [[nodiscard]] NamedValues files(std::int64_t run) const;
+  [[nodiscard]] std::optional<std::string> file_content(std::int64_t run,
+                                                        const std::string& path) const;
+
+  /// (id, seed, experiment) of the finished runs with a label, or of all if it is empty.
+  [[nodiscard]] Rows finished_runs(const std::string& label) const;
+
+  /// (digest, status, build_id) of the runs of sweeps that have finished or failed.
+  [[nodiscard]] Rows swept() const;
+
+  /// (arm, run) of the runs that a summary counts, with a label or with any if it is empty.
+  [[nodiscard]] Rows arms(const std::string& label) const;
+
+  /// (id, status, error) of every run.
+  [[nodiscard]] Rows endings() const;
+
+  /// (run, name, value) for every finished run.
+  [[nodiscard]] Rows all_final_metrics() const;
+
+  [[nodiscard]] std::string experiment(std::int64_t run) const;
+  [[nodiscard]] std::vector<std::string> series_names() const;
+  [[nodiscard]] std::vector<std::string> columns_of(const std::string& table) const;
 
   /// How many rows the run has in each series in which it has some.
   [[nodiscard]] NamedValues series_sizes(std::int64_t run) const;
 
  private:
+  /// The (name, value) rows of a statement, which stays prepared for the next run.
+  [[nodiscard]] NamedValues named_values(const char* sql,
+                                         const std::vector<Value>& arguments) const;
+
   std::shared_ptr<SQLite::Database> db_;
+  mutable std::map<const char*, Rows> prepared_;
 };
 
 }  // namespace lockstep::schema

@@ -3,6 +3,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <chrono>
+#include <lockstep/schema/archive.hpp>
 #include <lockstep/schema/database.hpp>
 #include <lockstep/schema/liveness.hpp>
 #include <lockstep/schema/series.hpp>
@@ -64,6 +65,7 @@ void create_tables(SQLite::Database& db) {
   db.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id,
                       format_version));
   db.exec(sql::layout::version_1);
+  db.exec(sql::layout::sweep_summary);
   for (const char* name : {"fingerprints", "messages", "metrics", "task_states"}) {
     prepare_series(db, {name, {}, Destination::builtin_series});
   }
@@ -87,7 +89,7 @@ void show_crashes(SQLite::Database& db) {
 
 }  // namespace
 
-SQLite::Database open_for_writing(const std::filesystem::path& file) {
+SQLite::Database open_for_writing(const std::filesystem::path& file, bool synced) {
   const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
   if (!std::filesystem::is_directory(folder)) {
     throw Refusal(
@@ -95,12 +97,14 @@ SQLite::Database open_for_writing(const std::filesystem::path& file) {
   }
   SQLite::Database db = connect(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
   const bool ready = has_tables(db, file);
-  db.exec("PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL");
+  // Large pages suit long series, and small ones the many small commits of a scratch file.
+  db.exec(synced ? "PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL"
+                 : "PRAGMA page_size = 4096; PRAGMA synchronous = OFF");
   use_write_ahead_log(db);
   if (!ready) {
-    db.exec("BEGIN IMMEDIATE");
+    WriteTransaction transaction(db);
     if (!has_tables(db, file)) create_tables(db);
-    db.exec("COMMIT");
+    transaction.commit();
   }
   return db;
 }
@@ -113,6 +117,11 @@ SQLite::Database open_for_reading(const std::filesystem::path& file) {
   show_crashes(db);
   db.exec("PRAGMA query_only = ON");
   return db;
+}
+
+bool is_blank(const std::filesystem::path& file) {
+  SQLite::Database db = connect(file, SQLite::OPEN_READWRITE);
+  return !has_tables(db, file);
 }
 
 std::string identifier(std::string_view name) {

@@ -11,10 +11,29 @@
 namespace lockstep::schema {
 
 /// Creates the file if need be. Any number of processes may do so at once.
-SQLite::Database open_for_writing(const std::filesystem::path& file);
+SQLite::Database open_for_writing(const std::filesystem::path& file, bool synced);
 
 /// Creates nothing, and the connection cannot write.
 SQLite::Database open_for_reading(const std::filesystem::path& file);
+
+/// Takes the write lock at once, and rolls back unless it is committed.
+class WriteTransaction {
+ public:
+  explicit WriteTransaction(SQLite::Database& db) : db_(&db) { db.exec("BEGIN IMMEDIATE"); }
+  WriteTransaction(const WriteTransaction&) = delete;
+  WriteTransaction& operator=(const WriteTransaction&) = delete;
+  ~WriteTransaction() {
+    if (db_ != nullptr) db_->tryExec("ROLLBACK");
+  }
+
+  void commit() {
+    db_->exec("COMMIT");
+    db_ = nullptr;
+  }
+
+ private:
+  SQLite::Database* db_;
+};
 
 /// A name as an SQL identifier.
 std::string identifier(std::string_view name);

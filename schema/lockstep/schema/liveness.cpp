@@ -19,15 +19,15 @@ std::string lock_path(SQLite::Database& db, std::int64_t run) {
   return fmt::format("{}-run{}", sqlite3_db_filename(db.getHandle(), "main"), run);
 }
 
-bool has_writer(const std::string& path) {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+}  // namespace
+
+bool has_writer(SQLite::Database& db, std::int64_t run) {
+  const int descriptor = ::open(lock_path(db, run).c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return errno != ENOENT;
   const bool locked = ::flock(descriptor, LOCK_SH | LOCK_NB) != 0;
   ::close(descriptor);
   return locked;
 }
-
-}  // namespace
 
 RunLock::RunLock(SQLite::Database& db, std::int64_t run)
     : path_(lock_path(db, run)),
@@ -47,7 +47,7 @@ std::vector<std::int64_t> abandoned_runs(SQLite::Database& db) {
   std::vector<std::int64_t> abandoned;
   for (SQLite::Statement running(db, sql::read::running); running.executeStep();) {
     const std::int64_t run = running.getColumn(0).getInt64();
-    if (!has_writer(lock_path(db, run))) abandoned.push_back(run);
+    if (!has_writer(db, run)) abandoned.push_back(run);
   }
   return abandoned;
 }

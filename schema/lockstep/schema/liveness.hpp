@@ -22,6 +22,8 @@ class RunLock {
   int descriptor_;
 };
 
+bool has_writer(SQLite::Database& db, std::int64_t run);
+
 /// Runs that read as running, but have no writer. One may have ended well in the meantime.
 std::vector<std::int64_t> abandoned_runs(SQLite::Database& db);
 

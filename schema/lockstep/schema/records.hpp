@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -30,6 +31,13 @@ struct Provenance {
   std::string command_line{};
 };
 
+/// Where a run stands in a sweep.
+struct SweepPlace {
+  std::string arm;
+  std::int64_t replicate = 0;
+  std::string digest;
+};
+
 /// What is known of a run before it starts.
 struct RunInputs {
   std::string model;
@@ -39,6 +47,9 @@ struct RunInputs {
   bool reproducible = true;
   NamedValues params{};
   Provenance provenance{};
+  std::string replay_of{};
+  std::optional<std::int64_t> id{};  ///< If one has been reserved.
+  std::optional<SweepPlace> sweep{};
 };
 
 /// A whole tick and its digest.

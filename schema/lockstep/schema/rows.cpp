@@ -31,6 +31,13 @@ Rows::Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& argume
   if (statement == nullptr) throw Refusal("there is no SQL statement");
   if (sqlite3_stmt_readonly(statement) == 0) throw Refusal("a query is read-only, and this writes");
   if (prepare_next(db, rest)) throw Refusal("give one SQL statement at a time");
+  restart(arguments);
+}
+
+void Rows::restart(const std::vector<Value>& arguments) {
+  sqlite3_stmt* const statement = statement_.get();
+  sqlite3_reset(statement);
+  sqlite3_clear_bindings(statement);
   if (sqlite3_bind_parameter_count(statement) > std::ssize(arguments)) {
     throw Refusal("the statement has a parameter without a value");
   }

@@ -14,20 +14,34 @@ struct sqlite3_stmt;
 
 namespace lockstep::schema {
 
-class Rows {
+/// A table that is read a row at a time.
+class RowSource {
  public:
   /// Valid until the next row. A blob is hexadecimal text.
   using Cell = std::variant<std::monostate, std::int64_t, double, std::string_view>;
 
+  [[nodiscard]] virtual std::vector<std::string> columns() const = 0;
+
+  /// Moves to the first or next row, if there is one.
+  virtual bool next() = 0;
+
+  [[nodiscard]] virtual Cell cell(std::size_t column) const = 0;
+
+ protected:
+  ~RowSource() = default;
+};
+
+class Rows final : public RowSource {
+ public:
   /// Refuses SQL that is wrong, that writes, or that is more than one statement.
   Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& arguments = {});
 
-  [[nodiscard]] std::vector<std::string> columns() const;
+  /// Starts again with other arguments.
+  void restart(const std::vector<Value>& arguments);
 
-  /// Moves to the first or next row, if there is one.
-  bool next();
-
-  [[nodiscard]] Cell cell(std::size_t column) const;
+  [[nodiscard]] std::vector<std::string> columns() const override;
+  bool next() override;
+  [[nodiscard]] Cell cell(std::size_t column) const override;
   [[nodiscard]] Value value(std::size_t column) const;
   [[nodiscard]] std::int64_t integer(std::size_t column) const;
   [[nodiscard]] std::string_view text(std::size_t column) const;

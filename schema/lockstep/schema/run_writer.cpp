@@ -1,3 +1,4 @@
+#include <SQLiteCpp/VariadicBind.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
 
@@ -24,6 +25,7 @@ class Sink {
     if (layout.destination == Destination::events) {
       const char* script =
           std::map<std::string, const char*>{{"agents", sql::write::agents_events},
+                                             {"final_metrics", sql::write::final_metrics_events},
                                              {"files", sql::write::files_events},
                                              {"memberships", sql::write::memberships_events},
                                              {"procedures", sql::write::procedures_events},
@@ -80,6 +82,8 @@ std::int64_t insert_run(SQLite::Database& db, const RunInputs& inputs) {
   const Provenance& from = inputs.provenance;
   SQLite::Statement insert(db, sql::write::begin_run);
   insert.bind(":uuid", to_string(boost::uuids::random_generator()()));
+  if (inputs.id) insert.bind(":id", *inputs.id);
+  insert.bind(":replay_of", inputs.replay_of);
   insert.bind(":model", inputs.model);
   insert.bind(":label", inputs.label);
   insert.bind(":seed", inputs.seed);
@@ -113,11 +117,18 @@ void insert_params(SQLite::Database& db, std::int64_t run, const NamedValues& pa
   }
 }
 
+void insert_place(SQLite::Database& db, std::int64_t run, const SweepPlace& place) {
+  SQLite::Statement insert(db, sql::write::sweep_run);
+  SQLite::bind(insert, run, place.arm, place.replicate, place.digest);
+  insert.exec();
+}
+
 }  // namespace
 
 struct RunWriter::State {
-  SQLite::Database db;
-  WalKeeper wal_keeper{db};
+  Store store;
+  SQLite::Database& db = *store.db_;
+  std::optional<WalKeeper> wal_keeper{};
   std::int64_t run = 0;
   std::optional<RunLock> lock{};
   std::map<const TableLayout*, Sink> sinks{};
@@ -135,20 +146,24 @@ struct RunWriter::State {
   }
 };
 
-RunWriter::RunWriter(const std::filesystem::path& file, const RunInputs& inputs,
+RunWriter::RunWriter(Store store, const RunInputs& inputs,
                      std::span<const TableLayout* const> tables)
-    : state_(new State{open_for_writing(file)}) {
+    : state_(new State{std::move(store)}) {
   SQLite::Database& db = state_->db;
-  state_->begin();
+  if (state_->store.kind_ == Store::Kind::lasting) state_->wal_keeper.emplace(db);
+  WriteTransaction transaction(db);
   mark_crashes(db);
   state_->run = insert_run(db, inputs);
   insert_params(db, run(), inputs.params);
+  if (inputs.sweep) insert_place(db, run(), *inputs.sweep);
   for (const TableLayout* table : tables) state_->sink(*table);
   state_->lock.emplace(db, run());
-  db.exec("COMMIT");
+  transaction.commit();
 }
 
-RunWriter::~RunWriter() = default;
+RunWriter::~RunWriter() {
+  if (state_->in_transaction()) state_->db.tryExec("ROLLBACK");
+}
 
 std::int64_t RunWriter::run() const { return state_->run; }
 
@@ -177,7 +192,7 @@ void RunWriter::commit(const Checkpoint& checkpoint, double seconds) {
   update.bind(":seconds", seconds);
   update.exec();
   state_->db.exec("COMMIT");
-  state_->wal_keeper.after_commit();
+  if (state_->wal_keeper) state_->wal_keeper->after_commit();
 }
 
 void RunWriter::amend(const std::string& experiment) {
@@ -200,7 +215,7 @@ void RunWriter::end(const std::string& status, const std::string& error) {
   SQLite::Database& db = state_->db;
   if (state_->in_transaction()) db.exec("ROLLBACK");
   // Earlier commits survive the death of the process; this one must survive a power cut too.
-  db.exec("PRAGMA synchronous = FULL");
+  if (state_->store.kind_ == Store::Kind::lasting) db.exec("PRAGMA synchronous = FULL");
   SQLite::Statement update(db, sql::write::end_run);
   update.bind(":run", run());
   update.bind(":status", status);

@@ -2,9 +2,9 @@
 // the file holds whole ticks whenever the process ends.
 #pragma once
 
-#include <filesystem>
 #include <lockstep/schema/batch.hpp>
 #include <lockstep/schema/records.hpp>
+#include <lockstep/schema/store.hpp>
 #include <memory>
 #include <span>
 
@@ -13,8 +13,7 @@ namespace lockstep::schema {
 class RunWriter {
  public:
   /// Adds the run as running, and makes its tables. If one is refused, nothing is added.
-  RunWriter(const std::filesystem::path& file, const RunInputs& inputs,
-            std::span<const TableLayout* const> tables);
+  RunWriter(Store store, const RunInputs& inputs, std::span<const TableLayout* const> tables);
   RunWriter(const RunWriter&) = delete;
   RunWriter& operator=(const RunWriter&) = delete;
   ~RunWriter();

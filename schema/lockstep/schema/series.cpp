@@ -55,6 +55,13 @@ bool prepare_column(SQLite::Database& db, const std::string& series,
 
 }  // namespace
 
+SqlType sql_type_named(std::string_view name) {
+  for (const SqlType type : {SqlType::integer, SqlType::real}) {
+    if (name == type_name(type)) return type;
+  }
+  return SqlType::text;
+}
+
 std::string rows_of(const std::string& series) { return identifier("_rows_" + series); }
 std::string ticks_of(const std::string& series) { return identifier("_ticks_" + series); }
 
@@ -71,9 +78,10 @@ std::vector<StoredColumn> stored_columns(SQLite::Database& db, const std::string
 void check(const TableLayout& layout) {
   if (layout.destination != Destination::series) return;
   check_spelling(layout.name);
-  constexpr std::array ours{"runs",        "params",  "agents",     "files",
-                            "memberships", "metrics", "messages",   "fingerprints",
-                            "procedures",  "tasks",   "task_states"};
+  constexpr std::array ours{"runs",          "params",     "agents",        "files",
+                            "final_metrics", "sweep_runs", "sweep_summary", "memberships",
+                            "metrics",       "messages",   "fingerprints",  "procedures",
+                            "tasks",         "task_states"};
   if (layout.name.starts_with('_') || same_name(layout.name.substr(0, 7), "sqlite_") ||
       std::ranges::any_of(ours, [&](const char* name) { return same_name(name, layout.name); })) {
     throw Refusal(fmt::format("the table name '{}' is reserved", layout.name));

@@ -20,6 +20,9 @@ struct StoredColumn {
 
 std::vector<StoredColumn> stored_columns(SQLite::Database& db, const std::string& table);
 
+/// The type of a stored column. One that has none, and takes any value, counts as text.
+SqlType sql_type_named(std::string_view name);
+
 /// Makes the series able to take the layout's rows. Refuses a column that has another type.
 void prepare_series(SQLite::Database& db, const TableLayout& layout);
 

@@ -1,1 +1,1 @@
-ALTER TABLE {rows} ADD COLUMN {column} {type}
+ALTER TABLE main.{rows} ADD COLUMN {column} {type}

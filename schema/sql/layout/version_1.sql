@@ -24,6 +24,7 @@ CREATE TABLE runs (
   host              TEXT NOT NULL,
   command_line      TEXT NOT NULL,
   reproducible      INTEGER NOT NULL,  -- 0 under the real-time clock
+  replay_of         TEXT,           -- the uuid of the run that this one replays
   experiment        TEXT NOT NULL   -- an experiment file with every default filled in
 );
 
@@ -35,6 +36,21 @@ CREATE TABLE params (
   value,  -- with its own type; a boolean is 0 or 1, and a list or object is JSON text
   PRIMARY KEY (run, name)
 ) WITHOUT ROWID;
+
+CREATE TABLE final_metrics (  -- the last value of each metric of a finished run
+  run   INTEGER NOT NULL,
+  name  TEXT NOT NULL,
+  tick  INTEGER NOT NULL,
+  value,
+  PRIMARY KEY (run, name)
+) WITHOUT ROWID;
+
+CREATE TABLE sweep_runs (
+  run       INTEGER PRIMARY KEY,
+  arm       TEXT NOT NULL,     -- the same for runs that differ in seed and watchers alone
+  replicate INTEGER NOT NULL,  -- from 1
+  digest    TEXT NOT NULL      -- of the experiment and its files; tells a sweep what is done
+);
 
 -- The files that models have read. Runs that read the same bytes share one copy.
 

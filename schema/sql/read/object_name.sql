@@ -1,2 +1,2 @@
 -- SQLite's names ignore case, so this finds the spelling that is in use.
-SELECT name FROM sqlite_schema WHERE name = ? COLLATE NOCASE
+SELECT name FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE

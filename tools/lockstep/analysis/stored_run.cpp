@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/core/errors.hpp>
+#include <nlohmann/json.hpp>
 #include <span>
 
 namespace lockstep {
 
 StoredRun::StoredRun(const std::string& name, const std::string& default_file)
-    : location_(locate(name, default_file)) {}
+    : location_(locate(name, default_file)),
+      experiment_(std::make_shared<Json>(Json::parse(text("experiment")))) {}
 
 // Both files and labels may have colons in them, so the file is the first prefix that is one.
-StoredRun::Location StoredRun::locate(const std::string& name, const std::string& default_file) {
+Location locate(const std::string& name, const std::string& default_file) {
   for (auto colon = name.find(':'); colon != std::string::npos; colon = name.find(':', colon + 1)) {
     const std::string file = name.substr(0, colon);
     std::error_code not_a_file;

@@ -1,11 +1,21 @@
 // A run in a file, found by the name that a user gives it.
 #pragma once
 
+#include <lockstep/core/identity.hpp>
+#include <lockstep/model/input.hpp>
 #include <lockstep/schema/archive.hpp>
 #include <optional>
 #include <string>
 
 namespace lockstep {
+
+struct Location {
+  std::string file;
+  std::string run;
+};
+
+/// Takes the file off the front of a name such as "old.db:3".
+Location locate(const std::string& name, const std::string& default_file);
 
 class StoredRun {
  public:
@@ -16,6 +26,13 @@ class StoredRun {
   [[nodiscard]] const std::string& file() const { return location_.file; }
   [[nodiscard]] std::int64_t id() const { return id_; }
 
+  /// Such as "runs.db:3".
+  [[nodiscard]] std::string name() const { return file() + ':' + std::to_string(id_); }
+
+  /// -1 if not even tick 0 is whole.
+  [[nodiscard]] Tick last_tick() const { return integer("ticks").value_or(-1); }
+  [[nodiscard]] const Json& experiment() const { return *experiment_; }
+
   /// Its row of `runs`.
   [[nodiscard]] const schema::NamedValues& columns() const { return columns_; }
 
@@ -24,12 +41,6 @@ class StoredRun {
   [[nodiscard]] std::optional<std::int64_t> integer(const std::string& column) const;
 
  private:
-  struct Location {
-    std::string file;
-    std::string run;
-  };
-
-  static Location locate(const std::string& name, const std::string& default_file);
   [[nodiscard]] std::int64_t find() const;
   [[nodiscard]] const schema::Value& value(const std::string& column) const;
 
@@ -37,6 +48,7 @@ class StoredRun {
   schema::Archive archive_{location_.file};
   std::int64_t id_ = find();
   schema::NamedValues columns_ = archive_.run(id_);
+  std::shared_ptr<const Json> experiment_;
 };
 
 }  // namespace lockstep

@@ -94,7 +94,9 @@ Arguments::Arguments(const Command& command, const std::string& program,
   if (has("help")) return;
 
   const std::size_t given = operands_.size();
-  if (given > command.operands.size()) {
+  const bool open_ended =
+      !command.operands.empty() && command.operands.back().find("...") != std::string::npos;
+  if (given > command.operands.size() && !open_ended) {
     throw InputError(fmt::format("unexpected argument '{}'\n{}", operands_[command.operands.size()],
                                  usage(command, program)));
   }

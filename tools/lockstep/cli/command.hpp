@@ -29,7 +29,8 @@ inline constexpr Option json_option{"json", nullptr, "Print one JSON value"};
 
 struct Command {
   std::string name;
-  std::vector<std::string> operands{};  ///< One that may be left out is in [brackets].
+  std::vector<std::string> operands{};  ///< One that may be left out is in [brackets], and a last
+                                        ///< that repeats ends in "...".
   std::string summary;
   std::string details{};
   std::vector<Option> options;

@@ -40,8 +40,8 @@ void handle_with(void (*handler)(int)) {
 
 }  // namespace
 
-Interruption::Interruption(Simulation& sim) {
-  target = &sim;
+Interruption::Interruption(Simulation* sim) {
+  target = sim;
   received = 0;
   handle_with(on_signal);
 }
@@ -50,6 +50,11 @@ Interruption::~Interruption() {
   target = nullptr;
   // After a signal the handler stays, so that a repeat does not cut off the result.
   if (received == 0) handle_with(SIG_DFL);
+}
+
+void Interruption::follow(Simulation* sim) {
+  target = sim;
+  if (sim != nullptr && received != 0) sim->pause();
 }
 
 int Interruption::signal() { return received; }

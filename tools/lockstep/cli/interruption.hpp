@@ -8,7 +8,12 @@ namespace lockstep {
 
 class Interruption {
  public:
-  explicit Interruption(Simulation& sim);
+  /// Without a simulation, it only notes the signal.
+  explicit Interruption(Simulation* sim);
+
+  /// Changes the simulation that is paused, and pauses it if the signal has come.
+  static void follow(Simulation* sim);
+
   Interruption(const Interruption&) = delete;
   Interruption& operator=(const Interruption&) = delete;
   ~Interruption();

@@ -20,6 +20,8 @@ void append_cell(const auto& cell, std::string& out, std::string_view null,
   } else if (const auto* real = std::get_if<double>(&cell)) {
     if (std::isinf(*real)) {
       out.append(*real < 0 ? "-" : "").append(infinity);
+    } else if (std::isnan(*real)) {
+      out += null;
     } else {
       append_json_number(*real, out);
     }
@@ -59,7 +61,7 @@ void emit(std::string& out, std::size_t at_least = 65536) {
   out.clear();
 }
 
-void print_csv(schema::Rows& rows, bool raw) {
+void print_csv(schema::RowSource& rows, bool raw) {
   const auto append_text = [raw](std::string_view text, std::string& out) {
     append_csv_text(text, out, raw);
   };
@@ -80,7 +82,7 @@ void print_csv(schema::Rows& rows, bool raw) {
   emit(out, 0);
 }
 
-void print_json_rows(schema::Rows& rows) {
+void print_json_rows(schema::RowSource& rows) {
   // Readers keep only one of two equal keys, so a repeated column is numbered.
   Cells keys;
   std::set<std::string> taken;
@@ -133,7 +135,7 @@ struct Alignment {
 };
 
 // The first rows decide the widths, so that a result of any length takes the same memory.
-void print_table(schema::Rows& rows) {
+void print_table(schema::RowSource& rows) {
   Cells header;
   for (const std::string& column : rows.columns()) append_printable(column, header.emplace_back());
   Alignment alignment;
@@ -169,7 +171,7 @@ void print_table(schema::Rows& rows) {
 
 }  // namespace
 
-void print_rows(schema::Rows rows, Format format, bool raw) {
+void print_rows(schema::RowSource& rows, Format format, bool raw) {
   if (format == Format::table) print_table(rows);
   if (format == Format::csv) print_csv(rows, raw);
   if (format == Format::json) print_json_rows(rows);
@@ -193,6 +195,14 @@ std::string to_text(const schema::Value& value) {
   std::string text;
   append_cell(value, text, "", "Inf", append_printable);
   return text;
+}
+
+Report to_report(const schema::Value& value) {
+  if (const auto* real = std::get_if<double>(&value))
+    return std::isinf(*real) ? Report(to_text(value)) : Report(*real);
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return *integer;
+  const auto* text = std::get_if<std::string>(&value);
+  return text != nullptr ? Report(*text) : Report();
 }
 
 void append_json_value(const schema::Value& value, std::string& out) {

@@ -18,7 +18,23 @@ constexpr auto enum_names(Format /*tag*/) { return std::array{"table", "csv", "j
 
 /// Streams rows to standard output. Unless `raw`, CSV text that a spreadsheet would take for a
 /// formula gets an apostrophe before it.
-void print_rows(schema::Rows rows, Format format, bool raw = false);
+void print_rows(schema::RowSource& rows, Format format, bool raw = false);
+
+/// Rows that have been worked out in memory.
+class ListedRows final : public schema::RowSource {
+ public:
+  std::vector<std::string> names;
+  std::vector<std::vector<schema::Value>> rows;
+
+  [[nodiscard]] std::vector<std::string> columns() const override { return names; }
+  bool next() override { return ++given_ <= rows.size(); }
+  [[nodiscard]] Cell cell(std::size_t column) const override {
+    return std::visit([](const auto& value) { return Cell(value); }, rows[given_ - 1][column]);
+  }
+
+ private:
+  std::size_t given_ = 0;
+};
 
 /// Lines of cells, each column as wide as its widest.
 std::string aligned(const std::vector<std::vector<std::string>>& lines,
@@ -29,6 +45,9 @@ void print_json(const Report& value);
 /// On one line: control characters are spelled out.
 std::string to_text(const schema::Value& value);
 std::string to_text(const Report& value);
+
+/// A Report cannot hold NaN or infinity, so they are null, "Inf" and "-Inf".
+Report to_report(const schema::Value& value);
 
 /// Unlike a Report, this text can hold infinities.
 void append_json_value(const schema::Value& value, std::string& out);

@@ -17,24 +17,23 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-void Progress::on_tick_done() {
+void ProgressLine::show(std::int64_t done) {
   const Clock::time_point now = Clock::now();
-  const Tick tick = sim().now();
-  if (now < next_line_ || tick == 0) return;
+  if (now < next_line_) return;
   next_line_ = now + std::chrono::milliseconds(200);
   shown_ = true;
 
   const double rate =
-      static_cast<double>(tick) / std::chrono::duration<double>(now - started_).count();
-  const std::string pace = fmt::format("{:.{}f} ticks/s", rate, rate < 100 ? 1 : 0);
-  const std::string line =
-      limit_ == never ? fmt::format("tick {}, {}", tick, pace)
-                      : fmt::format("tick {} of {}, {}, {} left", tick, limit_, pace,
-                                    duration_text(static_cast<double>(limit_ - tick) / rate));
+      static_cast<double>(done) / std::chrono::duration<double>(now - started_).count();
+  std::string line = fmt::format("{} {}", unit_, done);
+  if (total_ != never) line += fmt::format(" of {}", total_);
+  if (done > 0) line += fmt::format(", {:.{}f} {}s/s", rate, rate < 100 ? 1 : 0, unit_);
+  if (done > 0 && total_ != never)
+    line += fmt::format(", {} left", duration_text(static_cast<double>(total_ - done) / rate));
   std::cerr << line + erase_rest_of_line + '\r';
 }
 
-void Progress::end() const {
+void ProgressLine::erase() const {
   if (shown_) std::cerr << erase_rest_of_line;
 }
 

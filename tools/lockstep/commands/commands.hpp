@@ -2,6 +2,9 @@
 #pragma once
 
 #include <lockstep/cli/command.hpp>
+#include <lockstep/cli/output.hpp>
+#include <lockstep/experiment/spelling.hpp>
+#include <nlohmann/json.hpp>
 
 namespace lockstep {
 
@@ -12,6 +15,39 @@ Command runs_command();
 Command show_command();
 Command query_command();
 Command compare_command();
+Command replay_command();
+Command verify_command();
+Command audit_command();
+Command sweep_command();
+Command summary_command();
+Command merge_command();
+
+/// `compare --groups`.
+int compare_groups(const Arguments& arguments);
+
+/// An option's value, converted and checked as it would be in a file. Empty if it is not given.
+template <class T, class... Range>
+std::optional<T> option_value(const Arguments& arguments, const std::string& name, Range... range) {
+  const auto text = arguments.value(name);
+  if (!text) return std::nullopt;
+  const Json value = value_from_text(*text, std::is_enum_v<T> ? "text" : "real");
+  return read_value<T>({value, "--" + name}, {range...});
+}
+
+inline constexpr Option format_option{"format", "FORMAT", "table (default), csv or json"};
+inline constexpr Option raw_option{
+    "raw", nullptr, "In CSV, put no apostrophe before text that a spreadsheet would run"};
+
+inline constexpr Option metric_option{
+    "metric", "NAME", "Only this metric, where * stands for any text; may be repeated", true};
+
+inline Format format_of(const Arguments& arguments) {
+  const bool json = arguments.has("json");
+  const Format format =
+      option_value<Format>(arguments, "format").value_or(json ? Format::json : Format::table);
+  if (json && format != Format::json) throw InputError("--json and --format contradict each other");
+  return format;
+}
 
 inline constexpr const char* run_names_help =
     "A run is named by its id, by `last`, or by a label that only it has.\n"

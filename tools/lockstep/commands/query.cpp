@@ -9,17 +9,11 @@
 namespace lockstep {
 namespace {
 
-constexpr Option format_option{"format", "FORMAT", "table (default), csv or json"};
-constexpr Option raw_option{"raw", nullptr,
-                            "In CSV, put no apostrophe before text that a spreadsheet would run"};
-
 int print(const Arguments& arguments, auto select) {
-  const bool json = arguments.has("json");
-  const Json name = arguments.value("format").value_or(json ? "json" : "table");
-  const auto format = read_value<Format>({name, "--format"});
-  if (json && format != Format::json) throw InputError("--json and --format contradict each other");
+  const Format format = format_of(arguments);
   const schema::Archive archive(arguments.db());
-  print_rows(select(archive), format, arguments.has("raw"));
+  schema::Rows rows = select(archive);
+  print_rows(rows, format, arguments.has("raw"));
   return exit_ok;
 }
 

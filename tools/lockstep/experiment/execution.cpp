@@ -50,21 +50,44 @@ Execution::Execution(Experiment experiment, RunSettings settings)
   if (settings_.after_set_up) settings_.after_set_up(sim());
 }
 
-schema::RunInputs Execution::inputs() const {
-  schema::RunInputs inputs{.model = experiment_.model->name,
-                           .label = experiment_.label,
-                           .seed = static_cast<std::int64_t>(sim().seed()),
-                           .experiment = to_document(experiment_),
-                           .reproducible = !sim().realtime(),
-                           .provenance = settings_.provenance};
-  for (const auto& [name, value] : experiment_.set_up.params) {
+schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& settings) {
+  schema::RunInputs inputs{.model = experiment.model->name,
+                           .label = experiment.label,
+                           .seed = experiment.seed.value_or(0),
+                           .experiment = to_document(experiment),
+                           .provenance = settings.provenance,
+                           .replay_of = settings.replay_of,
+                           .id = settings.id,
+                           .sweep = settings.sweep};
+  for (const auto& [name, value] : experiment.set_up.params) {
     inputs.params.emplace_back(name, to_value(value));
   }
   return inputs;
 }
 
+std::string refusal_of(const Experiment& experiment) {
+  try {
+    const Execution execution(experiment, {.db = {}, .before_set_up = [](Simulation& sim) {
+                                             sim.log().console = false;
+                                           }});
+    return execution.sim().realtime() ? "a run under the real-time clock cannot be reproduced" : "";
+  } catch (...) {
+    return current_cause();
+  }
+}
+
+RunResult Execution::record_whole() {
+  return record([&] {
+    while (!run()) {
+    }
+    return Status::finished;
+  });
+}
+
 RunResult Execution::record(const std::function<Status()>& drive) {
-  recorder_->open(settings_.db, inputs());
+  schema::RunInputs inputs = inputs_of(experiment_, settings_);
+  inputs.reproducible = !sim().realtime();
+  recorder_->open(settings_.store ? *settings_.store : schema::Store(settings_.db), inputs);
   std::string error = set_up_error_;
   Status status = Status::failed;
   bool whole = error.empty();  // Whether the simulation stands at the end of a tick.
@@ -115,6 +138,8 @@ void Execution::add_input(UserInput input) {
 void Execution::end_here() {
   experiment_.inputs.resize(trial_.inputs_sent());
   if (!sim().halted()) experiment_.ticks = sim().now();
+  std::erase_if(experiment_.interventions,
+                [&](const Intervention& change) { return change.tick > experiment_.ticks; });
   recorder_->amend(to_document(experiment_));
 }
 

@@ -13,7 +13,17 @@ struct RunSettings {
   std::ostream* console = nullptr;
   std::function<void(Simulation&)> before_set_up{};
   std::function<void(Simulation&)> after_set_up{};
+  std::string replay_of{};
+  std::optional<schema::Store> store{};  ///< In place of `db`.
+  std::optional<std::int64_t> id{};
+  std::optional<schema::SweepPlace> sweep{};
 };
+
+/// Why the set-up or the watchers refuse the experiment; empty if they do not.
+std::string refusal_of(const Experiment& experiment);
+
+/// What is stored of a run before it starts.
+schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& settings);
 
 class Execution {
  public:
@@ -27,6 +37,9 @@ class Execution {
 
   /// Records the run. `drive` advances it with the calls below, and says how it ended.
   RunResult record(const std::function<Status()>& drive);
+
+  /// The same, from its start to its end.
+  RunResult record_whole();
 
   /// Runs up to this tick or the experiment's limit, with the experiment's inputs.
   /// Returns false if it was paused on the way.
@@ -47,7 +60,6 @@ class Execution {
   [[nodiscard]] double step_seconds() const { return step_seconds_; }
 
  private:
-  [[nodiscard]] schema::RunInputs inputs() const;
   [[nodiscard]] std::optional<Digest> digest_by_rerun(Tick tick) const;
 
   Experiment experiment_;

@@ -7,6 +7,8 @@
 namespace lockstep {
 namespace {
 
+constexpr std::array sweep_keys{"sweep", "replicates", "latin_hypercube"};
+
 struct Window {
   Tick every = 1;
   Tick from = 0;
@@ -148,11 +150,21 @@ InputFiles::Source files_beside(const std::filesystem::path& experiment_file) {
   };
 }
 
+Json without_sweep(Json document) {
+  for (const char* key : sweep_keys) {
+    if (document.is_object()) document.erase(key);
+  }
+  return document;
+}
+
 const Model& model_of(const Json& document, const Catalog& catalog) {
   const Input input(document, "");
-  input.allow_only({"model", "label", "seed", "ticks", "params", "fingerprint_every", "watchers",
-                    "set", "inputs", "clock", "tick_length"},
-                   "key");
+  if (std::ranges::any_of(sweep_keys, [&](const char* key) { return document.contains(key); }))
+    throw InputError("it describes many runs, which is for the command `sweep`");
+  input.allow_only(
+      {"model", "label", "seed", "ticks", "params", "fingerprint_every", "watchers", "set",
+       "inputs", "clock", "tick_length", "sweep", "replicates", "latin_hypercube"},
+      "key");
   return named_entry(input, "model", catalog.models, "model");
 }
 
@@ -188,6 +200,14 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
     }
   }
   return experiment;
+}
+
+std::string arm_of(Experiment experiment, std::string_view further) {
+  experiment.label.clear();
+  experiment.seed.reset();
+  experiment.fingerprint_every.reset();
+  experiment.watchers.clear();
+  return to_hex(hash_text(to_document(experiment) += further));
 }
 
 // Written as text, because the parameters already are, and they can be many megabytes.

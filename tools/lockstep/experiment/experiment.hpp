@@ -40,6 +40,9 @@ std::string read_text_file(const std::filesystem::path& file);
 /// Looks for a model's files beside its experiment file, and then in the working folder.
 InputFiles::Source files_beside(const std::filesystem::path& experiment_file);
 
+/// An experiment file without the keys that make it a sweep.
+Json without_sweep(Json document);
+
 const Model& model_of(const Json& document, const Catalog& catalog);
 
 /// Checks the contents of an experiment file. The catalog must outlive the result.
@@ -47,6 +50,10 @@ Experiment resolve(const Json& document, const Catalog& catalog);
 
 /// An experiment file that says everything, and so means the same if defaults change.
 std::string to_document(const Experiment& experiment);
+
+/// A hash that is the same for experiments which differ only in seed, watchers and label. It also
+/// covers the text of `further`.
+std::string arm_of(Experiment experiment, std::string_view further);
 
 /// The type's own parameters, then `every`, `from` and `to`.
 std::vector<ParamInfo> watcher_params(const WatcherType& type);

@@ -50,6 +50,25 @@ Json value_from_text(std::string_view text, std::string_view type) {
   return lower == "true" || lower == "false" || lower == "null" ? parse_json(lower) : Json(text);
 }
 
+Margin margin_from_text(std::string_view text, const std::string& place) {
+  const bool relative = text.ends_with('%');
+  const Json size = value_from_text(text.substr(0, text.size() - (relative ? 1 : 0)), "real");
+  return {read_value<double>({size, place}, {.min = 0}) / (relative ? 100 : 1), relative};
+}
+
+std::vector<std::string> settings_in(std::string_view text) {
+  std::vector<std::string> settings;
+  for (const std::string& piece : pieces(text)) {
+    // A piece without a name of its own continues the list before it.
+    if (settings.empty() || piece.find('=') != std::string::npos) {
+      settings.push_back(piece);
+    } else {
+      settings.back() += ',' + piece;
+    }
+  }
+  return settings;
+}
+
 Json params_from_text(const std::vector<std::string>& settings,
                       const std::vector<ParamInfo>& params) {
   Json values = Json::object();
@@ -74,16 +93,8 @@ Json watcher_from_text(std::string_view spec, const Catalog& catalog) {
   const std::size_t colon = std::min(spec.find(':'), spec.size());
   const WatcherType& type = find_named(catalog.watchers, trimmed(spec.substr(0, colon)), "watcher");
 
-  std::vector<std::string> settings;
-  for (const std::string& piece : pieces(spec.substr(std::min(colon + 1, spec.size())))) {
-    // A piece without a name of its own continues the list before it.
-    if (settings.empty() || piece.find('=') != std::string::npos) {
-      settings.push_back(piece);
-    } else {
-      settings.back() += ',' + piece;
-    }
-  }
-  Json watcher = params_from_text(settings, watcher_params(type));
+  Json watcher = params_from_text(settings_in(spec.substr(std::min(colon + 1, spec.size()))),
+                                  watcher_params(type));
   if (watcher.contains("type")) throw InputError("the watcher's type goes before the colon");
   watcher["type"] = type.name;
   return watcher;

@@ -11,6 +11,18 @@ namespace lockstep {
 /// A value of the type that ParamInfo names. What does not parse stays text, to be refused later.
 Json value_from_text(std::string_view text, std::string_view type);
 
+/// How far two numbers may be apart.
+struct Margin {
+  double size = 0;
+  bool relative = false;
+};
+
+/// "0.5", or "2%" for a relative 0.02. `place` names it in errors.
+Margin margin_from_text(std::string_view text, const std::string& place);
+
+/// Cuts "a=1,b=2,3" into "a=1" and "b=2,3".
+std::vector<std::string> settings_in(std::string_view text);
+
 /// Settings such as "ants=1000", as an object.
 Json params_from_text(const std::vector<std::string>& settings,
                       const std::vector<ParamInfo>& params);

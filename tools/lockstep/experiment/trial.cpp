@@ -18,7 +18,12 @@ void Trial::set_up() {
   if (experiment_.tick_length) sim.use_realtime_clock(Pacer::Seconds(*experiment_.tick_length));
   experiment_.set_up.apply(sim);
   for (std::size_t index = 0; const Intervention& intervention : experiment_.interventions) {
-    in_context(fmt::format("set[{}]", index++), [&] { sim.intervene(intervention); });
+    in_context(fmt::format("set[{}]", index++), [&] {
+      if (intervention.tick > experiment_.ticks)
+        throw InputError(fmt::format("tick {} is after the run's limit of {}", intervention.tick,
+                                     experiment_.ticks));
+      sim.intervene(intervention);
+    });
   }
 }
 
@@ -54,6 +59,13 @@ bool Trial::run_to(Tick tick) {
 
 bool Trial::is_done(Tick until) const {
   return sim.now() >= std::min(until, experiment_.ticks) || sim.halted() || sim.failed();
+}
+
+Tick Trial::next_stop() const {
+  const std::vector<UserInput>& inputs = experiment_.inputs;
+  const Tick due =
+      std::min(sim.next_due(), inputs_sent_ < inputs.size() ? inputs[inputs_sent_].tick : never);
+  return due <= sim.now() ? sim.now() + 1 : std::min(due, sim.next_intervention());
 }
 
 // A digest costs about as much as a simple model's tick. Powers of ten let runs share ticks.

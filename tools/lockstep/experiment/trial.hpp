@@ -30,6 +30,9 @@ class Trial {
   /// Whether it is at this tick or the experiment's limit, or the model has halted.
   [[nodiscard]] bool is_done(Tick until = never) const;
 
+  /// The first later tick at which anything can have changed.
+  [[nodiscard]] Tick next_stop() const;
+
   [[nodiscard]] std::size_t inputs_sent() const { return inputs_sent_; }
 
   /// The experiment's ticks between digests or, if it does not say, what suits the set-up's size.

@@ -1,0 +1,43 @@
+// A connection for adding runs to a file. Many short runs are quicker through one.
+#pragma once
+
+#include <filesystem>
+#include <lockstep/schema/records.hpp>
+#include <memory>
+
+namespace SQLite {
+class Database;
+}
+
+namespace lockstep::schema {
+
+class Store {
+ public:
+  enum class Kind : std::uint8_t {
+    lasting,
+    /// A file of one process, whose runs are merged elsewhere. It survives the end of the process
+    /// but not a power cut, and so is never synced.
+    scratch,
+  };
+
+  /// Creates the file if need be.
+  explicit Store(const std::filesystem::path& file, Kind kind = Kind::lasting);
+
+  /// The first of some consecutive ids that no other run will get.
+  std::int64_t reserve_ids(std::int64_t count);
+
+  /// Marks the runs whose writers are gone, and gives them this error. Says whether there were any.
+  bool explain_crashes(const std::string& error);
+
+  /// The id of the run that was added last, or 0.
+  [[nodiscard]] std::int64_t last_id() const;
+
+ private:
+  friend class Merger;
+  friend class RunWriter;
+
+  Kind kind_;
+  std::shared_ptr<SQLite::Database> db_;
+};
+
+}  // namespace lockstep::schema

@@ -1,0 +1,1 @@
+SELECT tick FROM {ticks} WHERE run = ? AND tick >= ? ORDER BY tick LIMIT 1

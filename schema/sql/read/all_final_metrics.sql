@@ -1,0 +1,1 @@
+SELECT run, name, value FROM final_metrics

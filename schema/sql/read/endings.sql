@@ -1,0 +1,1 @@
+SELECT id, status, error FROM runs ORDER BY id

@@ -1,0 +1,1 @@
+SELECT 'experiment', experiment FROM runs WHERE id = ?

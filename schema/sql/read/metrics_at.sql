@@ -1,0 +1,1 @@
+SELECT name, value FROM metrics WHERE run = ? AND tick = ? ORDER BY name

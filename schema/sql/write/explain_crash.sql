@@ -1,0 +1,1 @@
+UPDATE runs SET error = ? WHERE status = 'crashed' AND error IS NULL

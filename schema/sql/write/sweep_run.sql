@@ -1,0 +1,1 @@
+INSERT INTO sweep_runs (run, arm, replicate, digest) VALUES (?, ?, ?, ?)

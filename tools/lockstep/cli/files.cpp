@@ -1,0 +1,47 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <lockstep/cli/files.hpp>
+#include <lockstep/core/errors.hpp>
+
+namespace lockstep {
+namespace {
+
+void write_to(const std::filesystem::path& path, const std::filesystem::path& shown,
+              const std::function<void(std::ostream&)>& write) {
+  const auto fault = [&] {
+    return fmt::format("cannot write {}: {}", shown.string(),
+                       std::generic_category().message(errno));
+  };
+  std::ofstream out(path, std::ios::binary);
+  if (!out) throw InputError(fault());
+  write(out);
+  out.close();
+  if (!out) throw std::runtime_error(fault());
+}
+
+}  // namespace
+
+void replace_file(const std::filesystem::path& file,
+                  const std::function<void(std::ostream&)>& write) {
+  // A pipe or a device has nothing to keep, and must not be renamed over.
+  if (exists(file) && !is_regular_file(file)) return write_to(file, file, write);
+  const std::filesystem::path target = weakly_canonical(file);
+  const std::filesystem::path draft = fmt::format("{}.{}.part", target.string(), getpid());
+  try {
+    write_to(draft, file, write);
+    if (exists(target)) permissions(draft, status(target).permissions());
+    const int descriptor = open(draft.c_str(), O_RDONLY | O_CLOEXEC);
+    fsync(descriptor);
+    close(descriptor);
+    rename(draft, target);
+  } catch (...) {
+    std::error_code ignored;
+    remove(draft, ignored);
+    throw;
+  }
+}
+
+}  // namespace lockstep

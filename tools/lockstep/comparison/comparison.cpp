@@ -1,0 +1,101 @@
+#include <lockstep/comparison/comparison.hpp>
+#include <lockstep/model/input.hpp>
+#include <nlohmann/json.hpp>
+
+namespace lockstep {
+namespace {
+
+std::vector<Difference> differences(const Json& a, const Json& b) {
+  Json both = a;
+  both.update(b);
+  std::vector<Difference> found;
+  for (const auto& [key, value] : both.items()) {
+    // As text, because the library takes 2^53 + 1 to equal the nearest double.
+    const auto text = [&, &key = key](const Json& side) {
+      return side.value(key, Json()).dump(-1, ' ', false, Json::error_handler_t::replace);
+    };
+    if (const Difference pair{key, text(a), text(b)}; pair.a != pair.b) found.push_back(pair);
+  }
+  return found;
+}
+
+Json inputs_of(const StoredRun& run) {
+  Json document = run.experiment();
+  for (const char* key : {"params", "label", "watchers", "fingerprint_every"}) document.erase(key);
+  for (const auto& [path, digest] : run.archive().files(run.id())) {
+    document["file " + path] = std::get<std::string>(digest);
+  }
+  return document;
+}
+
+Json provenance_of(const StoredRun& run) {
+  Json facts{{"git_dirty", run.integer("git_dirty") == 1}};
+  for (const char* column :
+       {"lockstep_version", "git_commit", "build_id", "compiler", "compiler_flags", "host"}) {
+    facts[column] = run.text(column);
+  }
+  return facts;
+}
+
+void compare_digests(const StoredRun& a, const StoredRun& b, Comparison& comparison) {
+  schema::Rows left = a.archive().digests(a.id());
+  schema::Rows right = b.archive().digests(b.id());
+  for (bool more = left.next() && right.next(); more;) {
+    const Tick tick = left.integer(0);
+    if (tick != right.integer(0)) {
+      more = (tick < right.integer(0) ? left : right).next();
+      continue;
+    }
+    if (!comparison.divergence) {
+      ++comparison.digests_checked;
+      comparison.has_gaps = comparison.has_gaps || tick > comparison.last_shared + 1;
+      if (left.text(1) != right.text(1)) {
+        comparison.divergence = {Divergence::Reason::digest, tick, comparison.last_shared,
+                                 differing_keys(left.text(2), right.text(2))};
+      }
+    }
+    comparison.last_shared = tick;
+    more = left.next() && right.next();
+  }
+  comparison.last_parts = differing_keys(a.archive().digest_parts(a.id(), comparison.last_shared),
+                                         b.archive().digest_parts(b.id(), comparison.last_shared));
+}
+
+}  // namespace
+
+std::vector<std::string> differing_keys(std::string_view a, std::string_view b) {
+  std::vector<std::string> keys;
+  for (const Difference& part : differences(Json::parse(a), Json::parse(b)))
+    keys.push_back(part.name);
+  return keys;
+}
+
+std::optional<Divergence> compare_endings(const StoredRun& a, const StoredRun& b) {
+  const Tick end = std::min(a.last_tick(), b.last_tick());
+  if (a.last_tick() != b.last_tick()) return Divergence{Divergence::Reason::length, end + 1};
+  if (end < 0) return Divergence{Divergence::Reason::unknown};
+  if (a.text("status") == b.text("status") && a.text("error") == b.text("error"))
+    return std::nullopt;
+  return Divergence{Divergence::Reason::ending, end};
+}
+
+Comparison compare(const StoredRun& a, const StoredRun& b) {
+  Comparison comparison;
+  comparison.inputs = differences(inputs_of(a), inputs_of(b));
+  comparison.params = differences(a.experiment().value("params", Json::object()),
+                                  b.experiment().value("params", Json::object()));
+  comparison.provenance = differences(provenance_of(a), provenance_of(b));
+  compare_digests(a, b, comparison);
+  if (comparison.divergence) return comparison;
+
+  const Tick end = std::min(a.last_tick(), b.last_tick());
+  comparison.divergence = compare_endings(a, b);
+  if (comparison.last_shared < end) {
+    comparison.has_gaps = true;
+    if (a.last_tick() == b.last_tick()) comparison.divergence = {Divergence::Reason::unknown, end};
+  }
+  if (comparison.divergence) comparison.divergence->last_same = comparison.last_shared;
+  return comparison;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,13 @@
+// The experiment that made a stored run.
+#pragma once
+
+#include <lockstep/analysis/stored_run.hpp>
+#include <lockstep/experiment/experiment.hpp>
+
+namespace lockstep {
+
+/// With the stored copies of its files, and with these keys replaced. It is an InputError if the
+/// run cannot be reproduced, or this program does not understand it.
+Experiment experiment_of(const StoredRun& run, const Catalog& catalog, const Json& changes);
+
+}  // namespace lockstep

@@ -1,0 +1,39 @@
+// The ranks of an MPI job. MPI lives in a module that is loaded only under mpirun, so that no other
+// command pays for it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lockstep {
+
+class Cluster {
+ public:
+  /// Null unless this process is one of several ranks.
+  static std::unique_ptr<Cluster> join();
+
+  Cluster() = default;
+  Cluster(const Cluster&) = delete;
+  Cluster& operator=(const Cluster&) = delete;
+  virtual ~Cluster() = default;
+
+  [[nodiscard]] virtual int rank() const = 0;
+  [[nodiscard]] virtual int size() const = 0;
+
+  /// A message is less than 2 GiB. Those between two ranks keep their order.
+  virtual void send(int to, std::string_view message) = 0;
+  virtual std::optional<std::string> try_receive(int from) = 0;
+
+  /// Waits without keeping a core busy, as MPI's own waiting would.
+  std::string receive(int from);
+
+  /// Ends every rank at once.
+  virtual void abort(int code) = 0;
+};
+
+}  // namespace lockstep
+
+/// What the module exports.
+extern "C" lockstep::Cluster* lockstep_join_cluster();

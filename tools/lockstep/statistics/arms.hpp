@@ -1,0 +1,20 @@
+// The arms of the sweeps in a file, with the final values of their metrics.
+#pragma once
+
+#include <lockstep/statistics/run_group.hpp>
+
+namespace lockstep {
+
+struct Arm {
+  Json conditions;  ///< With the label.
+  std::vector<std::int64_t> runs{};
+  std::map<std::string, std::vector<double>> metrics{};
+};
+
+/// Those that fit the name, in the order in which they were run, with the metrics that are wanted.
+std::vector<Arm> arms_of(GroupName& name, const std::function<bool(const std::string&)>& wanted);
+
+/// The conditions in which the arms differ.
+std::vector<std::string> varying_conditions(const std::vector<Arm>& arms);
+
+}  // namespace lockstep

@@ -1,0 +1,62 @@
+#include <lockstep/statistics/group_test.hpp>
+#include <lockstep/statistics/inference.hpp>
+
+namespace lockstep {
+namespace {
+
+void estimate(MetricTest& test, bool paired, double alpha) {
+  std::array<std::vector<double>, 2> used;
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (const auto& [seed, value] : test.values.at(side)) {
+      if (!paired || test.values.at(1 - side).contains(seed)) used.at(side).push_back(value);
+    }
+    test.counts.at(side) = used.at(side).size();
+    if (!used.at(side).empty()) test.means.at(side) = Estimate::of_mean(used.at(side)).value;
+  }
+  const auto& [a, b] = used;
+  test.difference = test.means[1] - test.means[0];
+  const std::size_t fewest = std::min(a.size(), b.size());
+  if (fewest < 2) return;
+  const Estimate estimate =
+      paired ? Estimate::of_paired_difference(a, b) : Estimate::of_difference(a, b);
+  // A few equal values may be chance, and not a constant.
+  if (estimate.standard_error == 0 && fewest < fewest_runs) return;
+  test.difference = estimate.value;
+  test.low = estimate.value - estimate.half_width(alpha);
+  test.high = estimate.value + estimate.half_width(alpha);
+  test.effect = effect_size(a, b);
+  test.p = estimate.p_value();
+  if (test.margin) {
+    test.equivalence_p = estimate.equivalence_p_value(
+        test.margin->size * (test.margin->relative ? std::abs(test.means[0]) : 1));
+  }
+}
+
+Verdict judge(const MetricTest& test, double alpha) {
+  const bool enough =
+      std::min(test.counts[0], test.counts[1]) >= fewest_runs && !std::isnan(test.p);
+  // Every metric must pass, so these tests need no correction.
+  if (enough && test.equivalence_p < alpha) return Verdict::equivalent;
+  if (test.corrected_p < alpha) return Verdict::different;
+  return enough && !test.margin ? Verdict::no_difference_found : Verdict::cannot_tell;
+}
+
+}  // namespace
+
+Verdict test_metrics(std::vector<MetricTest>& tests, bool paired, double alpha) {
+  std::vector<double> p_values;
+  for (MetricTest& test : tests) {
+    estimate(test, paired, alpha);
+    p_values.push_back(test.p);
+  }
+  p_values = corrected(p_values);
+  Verdict worst = tests.empty() ? Verdict::cannot_tell : Verdict::equivalent;
+  for (std::size_t index = 0; MetricTest & test : tests) {
+    test.corrected_p = p_values[index++];
+    test.verdict = judge(test, alpha);
+    worst = std::max(worst, test.verdict);
+  }
+  return worst;
+}
+
+}  // namespace lockstep
