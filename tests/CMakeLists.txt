@@ -4,7 +4,9 @@ find_package(SQLite3 REQUIRED)
 include(GoogleTest)
 
 # A program as a user would write it, with models and a watcher that the bundled ones do not cover.
-lockstep_add_executable(lab tools/lab/lab.cpp)
+lockstep_add_executable(lab tools/lab/lab.cpp tools/lab/faulty.cpp)
+
+lockstep_verify(lockstep ../tools/models/experiments)
 
 # Builds the first listing of a page of the manual.
 function(add_listing name page)
@@ -18,19 +20,20 @@ endfunction()
 add_listing(epidemic writing-a-model.md)
 add_listing(farm spaces.md)
 
+set(mpiexec "$<$<TARGET_EXISTS:lockstep_mpi>:${MPIEXEC_EXECUTABLE}>")
 add_library(test_support STATIC support/process.cpp support/scratch.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC SQLite::SQLite3 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC
   LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>" LAB_PROGRAM="$<TARGET_FILE:lab>"
   EPIDEMIC_PROGRAM="$<TARGET_FILE:epidemic>" FARM_PROGRAM="$<TARGET_FILE:farm>"
-  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+  MPIEXEC="${mpiexec}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp schema/*.cpp observers/*.cpp tools/*.cpp)
 add_executable(lockstep_tests ${sources})
 add_dependencies(lockstep_tests lockstep lab epidemic farm)
 target_link_libraries(lockstep_tests PRIVATE
-  test_support lockstep_models lockstep::observers GTest::gmock_main rapidcheck)
+  test_support lockstep_models lockstep::tools GTest::gmock_main rapidcheck)
 target_precompile_headers(lockstep_tests PRIVATE
   <gmock/gmock.h> <lockstep/kernel.hpp> <nlohmann/json.hpp> <rapidcheck.h>)
 # The tests' own code gains little from full optimisation, and takes twice as long to compile.

@@ -1,9 +1,11 @@
-// Runs the `lockstep` program for a workload.
+// Runs the `lockstep` program, or a peer, for a workload.
 #pragma once
 
 #include <functional>
 #include <sstream>
 #include <support/process.hpp>
+
+#include "workload.hpp"
 
 inline support::Process start(const std::string& arguments, const support::Scratch& scratch) {
   std::vector<std::string> words{LOCKSTEP_PROGRAM};
@@ -37,4 +39,19 @@ inline std::function<double()> peak_memory(const std::string& arguments) {
     result_of(process);
     return peak;
   };
+}
+
+// In milliseconds, as a whole process.
+inline double command_time(const std::string& arguments, const support::Scratch& scratch,
+                           const char* format = " --json") {
+  return 1e3 * seconds_for([&] {
+           const support::Exit exit = start(arguments + format, scratch).wait();
+           if (exit.code > 1) throw std::runtime_error(exit.err);
+         });
+}
+
+inline support::Exit python(std::vector<std::string> words) {
+  const char* chosen = std::getenv("PYTHON");
+  words.insert(words.begin(), {"env", chosen != nullptr ? chosen : "python3"});
+  return support::Process(words, SOURCE_FOLDER "/tests/benchmark/peers").wait();
 }

@@ -36,13 +36,6 @@ std::function<double()> query_time(const std::string& statement) {
   };
 }
 
-double command_time(const std::string& arguments, const Scratch& scratch) {
-  return 1e3 * seconds_for([&] {
-           support::Process process = start(arguments + " --json", scratch);
-           result_of(process);
-         });
-}
-
 }  // namespace
 
 std::vector<Workload> engine_workloads() {

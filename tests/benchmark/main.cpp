@@ -48,14 +48,15 @@ void print(const Workload& workload, const std::map<std::string, double>& values
     ratio = fmt::format("{:.2f} x {}", times, workload.yardstick.name);
     result = verdict(workload, times);
   }
-  fmt::print("{:<34}{:>9.4g} {:<16}{:<32}{}\n", workload.name, value, workload.unit, ratio, result);
+  fmt::print("{:<34}{:>9.4g} {:<16}{:<36}{}\n", workload.name, value, workload.unit, ratio, result);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   std::vector<Workload> all = yardsticks();
-  for (auto* more : {engine_workloads, task_workloads, procedure_workloads, space_workloads})
+  for (auto* more :
+       {engine_workloads, task_workloads, procedure_workloads, space_workloads, study_workloads})
     std::ranges::move(more(), std::back_inserter(all));
   for (const Workload& workload : all) {
     benchmark::RegisterBenchmark(workload.name.c_str(),

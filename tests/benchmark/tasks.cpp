@@ -60,12 +60,6 @@ std::function<double()> through_cli(Shape shape, const std::string& options,
   };
 }
 
-support::Exit python(std::vector<std::string> words) {
-  const char* chosen = std::getenv("PYTHON");
-  words.insert(words.begin(), {"env", chosen != nullptr ? chosen : "python3"});
-  return support::Process(words, SOURCE_FOLDER "/tests/benchmark/peers").wait();
-}
-
 std::function<double()> through_simpy(Shape shape) {
   return [=] {
     return std::stod(

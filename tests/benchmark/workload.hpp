@@ -33,6 +33,7 @@ std::vector<Workload> engine_workloads();
 std::vector<Workload> task_workloads();
 std::vector<Workload> procedure_workloads();
 std::vector<Workload> space_workloads();
+std::vector<Workload> study_workloads();
 
 double seconds_for(auto work) {
   const auto start = std::chrono::steady_clock::now();

@@ -1,6 +1,7 @@
 // Rows on their way into a table, as views of typed columns that someone else owns.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -13,6 +14,8 @@ enum class SqlType : std::uint8_t { integer, real, text };
 struct ColumnLayout {
   std::string name;
   SqlType type;
+
+  auto operator<=>(const ColumnLayout&) const = default;
 };
 
 /// Where a batch's rows go.
@@ -26,6 +29,8 @@ struct TableLayout {
   std::string name;
   std::vector<ColumnLayout> columns;
   Destination destination = Destination::series;
+
+  auto operator<=>(const TableLayout&) const = default;
 };
 
 /// Refuses names that no file could hold, before any file is touched.

@@ -98,8 +98,10 @@ SQLite::Database open_for_writing(const std::filesystem::path& file, bool synced
   SQLite::Database db = connect(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
   const bool ready = has_tables(db, file);
   // Large pages suit long series, and small ones the many small commits of a scratch file.
-  db.exec(synced ? "PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL"
-                 : "PRAGMA page_size = 4096; PRAGMA synchronous = OFF");
+  db.exec(
+      synced
+          ? "PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL"
+          : "PRAGMA page_size = 4096; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE");
   use_write_ahead_log(db);
   if (!ready) {
     WriteTransaction transaction(db);

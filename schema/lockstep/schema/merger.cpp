@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <lockstep/schema/database.hpp>
+#include <lockstep/schema/connection.hpp>
 #include <lockstep/schema/liveness.hpp>
 #include <lockstep/schema/merger.hpp>
 #include <lockstep/schema/rows.hpp>
 #include <lockstep/schema/series.hpp>
 #include <lockstep/schema/sql.hpp>
+#include <lockstep/schema/wal_keeper.hpp>
 
 namespace lockstep::schema {
 namespace {
@@ -29,7 +30,11 @@ std::string listed(const std::vector<StoredColumn>& columns, std::string_view pr
 
 }  // namespace
 
-Merger::Merger(Store store) : store_(std::move(store)), db_(*store_.db_) {
+Merger::~Merger() = default;
+
+Merger::Merger(Store store, bool use_thread)
+    : store_(std::move(store)), db_(store_.connection_->db) {
+  if (use_thread) wal_keeper_ = std::make_unique<WalKeeper>(db_);
   db_.exec("PRAGMA temp_store = MEMORY");
   db_.exec(sql::merge::prepare);
 }
@@ -51,7 +56,7 @@ void Merger::merge(const std::filesystem::path& source, Ids ids) {
 void Merger::merge_attached(SQLite::Database& reader, Ids ids) {
   // Many small runs share a transaction. The time that a run took stands for its size.
   constexpr std::size_t most_runs = 1000;
-  constexpr double most_seconds = 2;
+  constexpr double most_seconds = 0.5;
   std::vector<std::vector<std::int64_t>> batches(1);
   double seconds = 0;
   for (SQLite::Statement run(db_, sql::merge::missing); run.executeStep();) {
@@ -107,6 +112,7 @@ void Merger::copy(const std::vector<std::int64_t>& runs, Ids ids) {
   }
   db_.exec(sql::merge::contents);
   transaction.commit();
+  if (wal_keeper_) wal_keeper_->after_commit();
   tally_.added += added;
   tally_.present += std::ssize(runs) - added;
 }
@@ -117,10 +123,19 @@ void Merger::copy_series(const std::string& name) {
   for (const StoredColumn& column : columns)
     layout.columns.push_back({column.name, sql_type_named(column.type)});
   prepare_series(db_, layout);
-  db_.exec(fmt::format(fmt::runtime(sql::merge::series), fmt::arg("rows", rows_of(name)),
-                       fmt::arg("ticks", ticks_of(name)),
-                       fmt::arg("columns", listed(columns).substr(1)),
-                       fmt::arg("values", listed(columns, "r.").substr(1))));
+  SQLite::Statement extent(
+      db_, fmt::format(fmt::runtime(sql::merge::extent), fmt::arg("ticks", ticks_of(name))));
+  extent.executeStep();
+  const std::int64_t first = extent.getColumn(0).getInt64();
+  const std::int64_t last = extent.getColumn(1).getInt64();
+  const std::int64_t count = extent.getColumn(2).getInt64();
+  extent.reset();
+  if (count == 0) return;
+  db_.exec(fmt::format(
+      fmt::runtime(count == last - first + 1 ? sql::merge::series_block : sql::merge::series),
+      fmt::arg("rows", rows_of(name)), fmt::arg("ticks", ticks_of(name)), fmt::arg("first", first),
+      fmt::arg("last", last), fmt::arg("columns", listed(columns).substr(1)),
+      fmt::arg("values", listed(columns, "r.").substr(1))));
 }
 
 void Merger::copy_table(const std::string& name, const std::string& definition) {

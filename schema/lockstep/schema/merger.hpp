@@ -4,7 +4,13 @@
 #include <lockstep/schema/store.hpp>
 #include <vector>
 
+namespace SQLite {
+class Database;
+}
+
 namespace lockstep::schema {
+
+class WalKeeper;
 
 class Merger {
  public:
@@ -16,7 +22,9 @@ class Merger {
 
   enum class Ids : std::uint8_t { fresh, kept };
 
-  explicit Merger(Store store);
+  /// A process that is to fork must not let it use a second thread.
+  Merger(Store store, bool use_thread);
+  ~Merger();
 
   /// Ids can be `kept` if they were reserved.
   void merge(const std::filesystem::path& source, Ids ids = Ids::fresh);
@@ -34,6 +42,7 @@ class Merger {
 
   Store store_;
   SQLite::Database& db_;
+  std::unique_ptr<WalKeeper> wal_keeper_;
   Tally tally_;
 };
 

@@ -20,7 +20,10 @@ class RunWriter {
 
   [[nodiscard]] std::int64_t run() const;
 
-  /// The layout must outlive the writer. A new one gets its table or columns first.
+  /// Whether anybody can be looking at the run while it is written.
+  [[nodiscard]] bool has_readers() const;
+
+  /// A new layout gets its table or columns first.
   void append(const TableLayout& table, const Batch& batch);
 
   /// Rows appended from now on belong to a tick that is not yet whole.

@@ -5,11 +5,9 @@
 #include <lockstep/schema/records.hpp>
 #include <memory>
 
-namespace SQLite {
-class Database;
-}
-
 namespace lockstep::schema {
+
+class Connection;
 
 class Store {
  public:
@@ -37,7 +35,7 @@ class Store {
   friend class RunWriter;
 
   Kind kind_;
-  std::shared_ptr<SQLite::Database> db_;
+  std::shared_ptr<Connection> connection_;
 };
 
 }  // namespace lockstep::schema

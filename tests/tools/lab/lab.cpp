@@ -2,6 +2,8 @@
 #include <lockstep/program.hpp>
 #include <lockstep/spaces.hpp>
 
+#include "faulty.hpp"
+
 namespace {
 
 using namespace lockstep;
@@ -148,6 +150,7 @@ int main(int argc, char** argv) {
   return lockstep::main(argc, argv,
                         {.models = {{.name = "zoo", .set_up = set_up, .ticks = 20},
                                     {.name = "village", .set_up = set_up_village, .ticks = 10},
+                                    faulty_model(),
                                     {.name = "porch", .set_up = set_up_porch}},
                          .watchers = {{.name = "moody", .attach = attach_moody}}});
 }

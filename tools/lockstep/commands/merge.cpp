@@ -18,7 +18,7 @@ int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
   });
   for (const std::string& source : sources) const schema::Archive readable(source);
 
-  schema::Merger merger{schema::Store(arguments.db())};
+  schema::Merger merger{schema::Store(arguments.db()), true};
   for (const std::string& source : sources) {
     try {
       merger.merge(source);

@@ -26,8 +26,6 @@ double upper_tail(const Estimate& estimate, double distance) {
 Estimate Estimate::of_mean(std::span<const double> values) {
   const Summary summary = summary_of(values);
   const auto n = static_cast<double>(summary.count);
-  // Rounding must not give a constant a spread.
-  if (summary.count > 1 && summary.min == summary.max) return {summary.min, 0, n - 1};
   return {summary.mean, summary.sd / std::sqrt(n), n - 1};
 }
 

@@ -92,7 +92,7 @@ class Dispatcher {
   }
 
   schema::Store store_;
-  schema::Merger merger_{store_};
+  schema::Merger merger_{store_, false};
   TemporaryFolder folder_;
   ProgressLine progress_;
   bool on_terminal_ = isatty(STDERR_FILENO) != 0;

@@ -27,7 +27,9 @@ struct Assignment {
 
   // For a run that did not get through its set-up.
   void store_without_ticks(const std::string& status, const std::string& error) const {
-    schema::RunWriter(*settings.store, inputs_of(experiment, settings), {}).end(status, error);
+    schema::RunWriter writer(*settings.store, inputs_of(experiment, settings), {});
+    writer.commit({}, 0);
+    writer.end(status, error);
   }
 
   void run() const {

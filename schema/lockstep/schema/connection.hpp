@@ -1,0 +1,47 @@
+// A connection for writing, with the statements that it has prepared so far.
+#pragma once
+
+#include <lockstep/schema/batch_table.hpp>
+#include <lockstep/schema/database.hpp>
+#include <map>
+#include <optional>
+
+namespace lockstep::schema {
+
+/// Stores batches of one layout.
+class Sink {
+ public:
+  /// Makes the layout's table or columns first, if need be.
+  Sink(SQLite::Database& db, const TableLayout& layout, const std::string& source_name);
+
+  void append(std::int64_t run, const Batch& batch);
+
+ private:
+  SQLite::Database& db_;
+  BatchTable source_;
+  std::optional<SQLite::Statement> rows_;
+  std::optional<SQLite::Statement> ticks_;
+};
+
+class Connection {
+ public:
+  explicit Connection(SQLite::Database opened) : db(std::move(opened)) {}
+
+  SQLite::Database db;
+
+  /// Reset, and with no values bound. `sql` must be a constant.
+  SQLite::Statement& statement(const char* sql);
+
+  Sink& sink(const TableLayout& layout);
+
+  [[nodiscard]] bool in_transaction() const;
+
+  /// Runs a ROLLBACK, which may undo the tables that sinks have made.
+  void roll_back(const char* sql = "ROLLBACK");
+
+ private:
+  std::map<const char*, SQLite::Statement> statements_;
+  std::map<TableLayout, Sink> sinks_;
+};
+
+}  // namespace lockstep::schema
