@@ -110,8 +110,8 @@ std::vector<Workload> study_workloads() {
        "", at_most, 1000}};
   for (const std::string arguments :
        {"ants -p ants=100000 --ticks 1000", "gossip -p agents=10000 --ticks 300",
-        "factorial -p n=20", "relay", "bank -p customers=2e5",
-        "schelling -p size=100 -p agents=8000 -p radius=2 -p min_same=8",
+        "factorial -p n=20 -p multipliers=1000 -p strategy=contract-net", "relay",
+        "bank -p customers=2e5", "schelling -p size=100 -p agents=8000 -p radius=2 -p min_same=8",
         "flocking -p size=150 -p birds=400 -p vision=15",
         "wolf_sheep -p size=100 -p sheep=1000 -p wolves=500 -p regrowth=10 -p sheep_birth=0.4 -p "
         "wolf_birth=0.2",

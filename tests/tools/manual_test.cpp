@@ -44,6 +44,14 @@ TEST_F(Manual, TheExperimentFileRuns) {
   EXPECT_EQ(run({"e.json"})["ticks"], 500);
 }
 
+TEST_F(Manual, TheSweepAndTheInterventionRun) {
+  scratch.write("study.json", blocks("sweeps.md", "json").at(0));
+  EXPECT_EQ(lockstep({"sweep", "study.json", "--ticks", "5", "--json"}).json()["finished"], 60);
+  expect_rows_from_each_query("sweeps.md");
+  scratch.write("e.json", blocks("reproducibility.md", "json").at(0));
+  EXPECT_EQ(run({"e.json"})["status"], "finished");
+}
+
 TEST_F(Manual, TheQueriesGiveRows) {
   run({"ants"});
   run({"gossip"});
