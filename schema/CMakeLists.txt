@@ -16,5 +16,5 @@ file(CONFIGURE OUTPUT embedded/lockstep/schema/sql.hpp CONTENT "#pragma once\n@c
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lockstep/*.cpp)
 add_library(lockstep_schema STATIC ${sources})
 add_library(lockstep::schema ALIAS lockstep_schema)
-target_include_directories(lockstep_schema PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+target_include_directories(lockstep_schema PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 target_link_libraries(lockstep_schema PRIVATE SQLiteCpp SQLite::SQLite3 Threads::Threads fmt::fmt Boost::headers)

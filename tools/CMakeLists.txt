@@ -1,8 +1,9 @@
 include(cmake/add_executable.cmake)
+include(cmake/report_assets.cmake)
 include(cmake/verify.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lockstep/*.cpp)
-add_library(lockstep_tools STATIC ${sources})
+add_library(lockstep_tools STATIC ${sources} "${report_assets}")
 add_library(lockstep::tools ALIAS lockstep_tools)
 target_include_directories(lockstep_tools PUBLIC .)
 target_link_libraries(lockstep_tools PUBLIC lockstep::observers PRIVATE Boost::program_options ${CMAKE_DL_LIBS})

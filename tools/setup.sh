@@ -4,7 +4,7 @@
 build_packages=(
   g++ cmake ninja-build pkg-config libsqlite3-dev libsqlitecpp-dev nlohmann-json3-dev
   libboost-program-options-dev libfmt-dev libxxhash-dev libsleef-dev libtbb-dev
-  libopenmpi-dev openmpi-bin
+  libopenmpi-dev openmpi-bin libjs-chart.js
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev sqlite3)
 

@@ -1,4 +1,4 @@
-// Digests, comparisons, sweeps and merging.
+// Digests, comparisons, exports, reports, sweeps and merging.
 #include <fmt/core.h>
 
 #include <lockstep/kernel.hpp>
@@ -27,6 +27,7 @@ const Scratch& large_runs() {
             set + "]}");
     run("e.json", scratch);
   }
+  run("ants -p ants=100000 --ticks 19 --watch samples", scratch);
   return scratch;
 }
 
@@ -80,9 +81,23 @@ std::function<double()> merging(int runs) {
   };
 }
 
+// Millions of rows a second, from a command that writes 2 M of them as CSV.
+std::function<double()> csv_rate(const std::vector<std::string>& words) {
+  return [=] {
+    const auto& folder = large_runs().folder();
+    return 2 / seconds_for([&] {
+             if (support::Process(words, folder).wait().code != 0)
+               throw std::runtime_error(words[0] + " has failed");
+           });
+  };
+}
+
 }  // namespace
 
 std::vector<Workload> study_workloads() {
+  const char* const meadow =
+      "wolf_sheep -p size=100 -p sheep=1000 -p wolves=500 -p regrowth=10 -p sheep_birth=0.4 -p "
+      "wolf_birth=0.2";
   const std::string heavy =
       R"({"model": "flocking", "seed": 1, "watchers": [], "params": {"birds": 2000, "size": 300}, "replicates": 80})";
   std::vector<Workload> all{
@@ -90,6 +105,24 @@ std::vector<Workload> study_workloads() {
        [] { return command_time("compare 1 2", large_runs()); }, "", at_most, 100},
       {"compare/different, 20 M rows", "ms",
        [] { return command_time("compare 1 3", large_runs()); }, "", at_most, 1000},
+      {"export/csv", "M rows/s",
+       csv_rate({LOCKSTEP_PROGRAM, "export", "samples", "4", "-o", "/dev/null"}), "export/sqlite3",
+       at_least, 2},
+      {"export/sqlite3", "M rows/s",
+       csv_rate({"sqlite3", "-csv", "-header", "runs.db", ".output /dev/null",
+                 "SELECT * FROM samples_ant WHERE run = 4"})},
+      {"export/one agent of 20 M rows", "ms",
+       [] { return command_time("export samples 1 --agent 77777", large_runs()); }, "", at_most,
+       50},
+      {"report/20 M rows", "ms", [] { return command_time("report 1", large_runs()); }, "", at_most,
+       3000},
+      {"report/size", "MB",
+       [] {
+         command_time("report 1", large_runs());
+         return 1e-6 *
+                static_cast<double>(std::filesystem::file_size(large_runs() / "report.html"));
+       },
+       "", at_most, 10},
       {"digest/numeric state", "GB/s", digest_gigabytes_per_second, "", at_least, 5},
       {"sweep/small runs", "runs/s",
        sweep_rate(std::string(small_runs) + R"("replicates": 1e4})", 1e4, ""), "sweep/Mesa",
@@ -112,10 +145,8 @@ std::vector<Workload> study_workloads() {
        {"ants -p ants=100000 --ticks 1000", "gossip -p agents=10000 --ticks 300",
         "factorial -p n=20 -p multipliers=1000 -p strategy=contract-net", "relay",
         "bank -p customers=2e5", "schelling -p size=100 -p agents=8000 -p radius=2 -p min_same=8",
-        "flocking -p size=150 -p birds=400 -p vision=15",
-        "wolf_sheep -p size=100 -p sheep=1000 -p wolves=500 -p regrowth=10 -p sheep_birth=0.4 -p "
-        "wolf_birth=0.2",
-        "bees -p bees=100000", "termites -p size=200 -p termites=2000"}) {
+        "flocking -p size=150 -p birds=400 -p vision=15", meadow, "bees -p bees=100000",
+        "termites -p size=200 -p termites=2000"}) {
     all.push_back({"digest/" + arguments.substr(0, arguments.find(' ')), "x time without",
                    digest_cost(arguments), "", at_most, 1.25});
   }

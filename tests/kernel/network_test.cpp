@@ -1,4 +1,5 @@
 // Networks against a matrix, generators against theory, and edge lists as people save them.
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <lockstep/spaces.hpp>

@@ -1,4 +1,5 @@
 // Grids, planes and turtles, with each query against brute force.
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <lockstep/spaces.hpp>
@@ -34,6 +35,32 @@ Address launch_next(Simulation& sim, std::int64_t& last) {
   return ++last % 2 == 1 ? sim.launch(Tagged{last}) : sim.launch(Actor{});
 }
 
+// Around the agent if it is on the grid, and otherwise around the cell.
+void check_query(const Grid& grid, std::map<Address, Cell>& known, Address agent, Cell cell,
+                 Random& random) {
+  const Reach reach{random.bernoulli(0.3) ? 1 : small(random, 0, 15), random.bernoulli(0.5)};
+  const bool around_agent = known.contains(agent);
+  const Cell centre = around_agent ? known[agent] : cell;
+  Ids expected;
+  Ids expected_tagged;
+  for (const auto& [other, at] : known) {
+    if (other == agent || !in_reach(grid.lattice(), centre, at, reach)) continue;
+    expected.insert(other.id);
+    if (other.id % 2 == 1) expected_tagged.insert(other.id);
+  }
+  Ids found;
+  Ids tagged;
+  const auto any = [&](Grid::Neighbour other) {
+    found.insert(other.cell == known[other.address] ? other.address.id : -1);
+  };
+  const auto typed = [&](const Tagged& other) { tagged.insert(other.id); };
+  around_agent ? grid.for_each_neighbour(agent, reach, any) : grid.for_each_near(cell, reach, any);
+  around_agent ? grid.for_each_neighbour<Tagged>(agent, reach, typed)
+               : grid.for_each_near<Tagged>(cell, reach, typed);
+  RC_ASSERT(found == expected);
+  RC_ASSERT(tagged == expected_tagged);
+}
+
 RC_GTEST_PROP(Grid, QueriesMatchBruteForce, (std::uint64_t seed, bool torus, bool shared)) {
   support::Stage stage(seed);
   Simulation& sim = stage.sim;
@@ -65,28 +92,7 @@ RC_GTEST_PROP(Grid, QueriesMatchBruteForce, (std::uint64_t seed, bool torus, boo
     RC_ASSERT(grid.empty(cell) == !taken(cell));
     if (grid.empty_cells() > 0) RC_ASSERT(!taken(grid.random_empty_cell(random)));
 
-    const Reach reach{random.bernoulli(0.3) ? 1 : small(random, 0, 15), random.bernoulli(0.5)};
-    const bool around_agent = known.contains(agent);
-    const Cell centre = around_agent ? known[agent] : cell;
-    Ids expected;
-    Ids expected_tagged;
-    for (const auto& [other, at] : known) {
-      if (other == agent || !in_reach(lattice, centre, at, reach)) continue;
-      expected.insert(other.id);
-      if (other.id % 2 == 1) expected_tagged.insert(other.id);
-    }
-    Ids found;
-    Ids tagged;
-    const auto any = [&](Grid::Neighbour other) {
-      found.insert(other.cell == known[other.address] ? other.address.id : -1);
-    };
-    const auto typed = [&](const Tagged& other) { tagged.insert(other.id); };
-    around_agent ? grid.for_each_neighbour(agent, reach, any)
-                 : grid.for_each_near(cell, reach, any);
-    around_agent ? grid.for_each_neighbour<Tagged>(agent, reach, typed)
-                 : grid.for_each_near<Tagged>(cell, reach, typed);
-    RC_ASSERT(found == expected);
-    RC_ASSERT(tagged == expected_tagged);
+    check_query(grid, known, agent, cell, random);
   }
 }
 

@@ -53,9 +53,10 @@ TEST_F(Manual, TheSweepAndTheInterventionRun) {
 }
 
 TEST_F(Manual, TheQueriesGiveRows) {
-  run({"ants"});
-  run({"gossip"});
-  expect_rows_from_each_query("database.md");
+  for (const char* model : {"ants", "gossip", "wolf_sheep"}) run({model, "--seed", "1"});
+  run({"wolf_sheep", "--seed", "1", "-p", "regrowth=40", "--watch", "population", "--watch",
+       "stats:role=wolf"});
+  expect_rows_from_each_query("cookbook.md");
 }
 
 TEST_F(Manual, TheTaskQueriesGiveUtilisationDelayAndTheTree) {

@@ -1,4 +1,6 @@
 // `sweep` on processes, shards and MPI ranks, and `merge`.
+#include <fmt/core.h>
+
 #include <csignal>
 #include <support/cli.hpp>
 #include <thread>
@@ -30,11 +32,13 @@ struct Sweep : support::CliTest {
                    "('table', 'view') AND "
                    "EXISTS (SELECT * FROM pragma_table_info(s.name) WHERE name = 'run')")) {
       const std::string name = table;
-      const std::string columns = db.value(
-          "SELECT group_concat('t.\"' || name || '\"') FROM (SELECT name FROM pragma_table_info('" +
-          name + "') WHERE name != 'run' ORDER BY 1)");
-      all[name] = db("SELECT experiment, status, fingerprint, " + columns + " FROM \"" + name +
-                     "\" AS t CROSS JOIN runs ON runs.id = t.run ORDER BY 1, " + columns);
+      const std::string columns =
+          db.value(fmt::format(R"(SELECT group_concat('t."' || name || '"') FROM (
+          SELECT name FROM pragma_table_info('{}') WHERE name != 'run' ORDER BY 1))",
+                               name));
+      all[name] = db(fmt::format(R"(SELECT experiment, status, fingerprint, {1}
+          FROM "{0}" AS t CROSS JOIN runs ON runs.id = t.run ORDER BY 1, {1})",
+                                 name, columns));
     }
     return all;
   }

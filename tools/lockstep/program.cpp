@@ -11,9 +11,10 @@ namespace lockstep {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {models_command(), watchers_command(), run_command(),    runs_command(),   show_command(),
-          query_command(),  compare_command(),  replay_command(), verify_command(), audit_command(),
-          sweep_command(),  summary_command(),  merge_command()};
+  return {models_command(), watchers_command(), run_command(),     runs_command(),
+          show_command(),   query_command(),    schema_command(),  export_command(),
+          report_command(), compare_command(),  replay_command(),  verify_command(),
+          audit_command(),  sweep_command(),    summary_command(), merge_command()};
 }
 
 std::string overview(const std::string& program) {

@@ -81,9 +81,8 @@ class Layer final : public Feature {
 
   void require_share(double share) const {
     require_sole_access();
-    if (!(share >= 0 && share <= 1)) {
-      throw std::invalid_argument("'" + name() + "' can only spread or lose a share from 0 to 1");
-    }
+    if (share >= 0 && share <= 1) return;
+    throw std::invalid_argument("'" + name() + "' can only spread or lose a share from 0 to 1");
   }
 
   void diffuse_row(int y, double share) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <lockstep/schema/archive.hpp>
 #include <lockstep/schema/database.hpp>
 #include <lockstep/schema/series.hpp>
@@ -14,6 +15,40 @@ Archive::Archive(const std::filesystem::path& file)
 
 Rows Archive::query(const std::string& sql, const std::vector<Value>& arguments) const {
   return {db_->getHandle(), sql, arguments};
+}
+
+Rows Archive::query_by_name(const std::string& sql, const NamedValues& parameters) const {
+  Rows rows(db_->getHandle(), sql);
+  std::vector<Value> arguments;
+  const std::vector<std::string> names = rows.parameters();
+  for (const std::string& name : names) {
+    const auto given = std::ranges::find(parameters, name, &NamedValues::value_type::first);
+    if (given == parameters.end())
+      throw Refusal(fmt::format("the statement has a parameter without a value: {}", name));
+    arguments.push_back(given->second);
+  }
+  for (const auto& [name, value] : parameters) {
+    if (std::ranges::count(names, name) == 0)
+      throw Refusal(fmt::format("the statement has no parameter '{}'", name));
+    if (std::ranges::count(parameters, name, &NamedValues::value_type::first) > 1)
+      throw Refusal(fmt::format("'{}' is given twice", name));
+  }
+  rows.restart(arguments);
+  return rows;
+}
+
+void Archive::attach(const std::filesystem::path& file, const std::string& name) {
+  if (!std::filesystem::is_regular_file(file))
+    throw Refusal("there is no database " + file.string());
+  try {
+    query("ATTACH ? AS ?", {std::filesystem::absolute(file).string(), name}).next();
+  } catch (const std::runtime_error& error) {
+    throw Refusal(fmt::format("cannot attach {}: {}", file.string(), error.what()));
+  }
+}
+
+NamedValues Archive::seed_and_params(std::int64_t run) const {
+  return named_values(sql::read::params, {run});
 }
 
 std::vector<std::int64_t> Archive::find(const std::string& name) const {

@@ -21,6 +21,13 @@ class Archive {
 
   [[nodiscard]] Rows query(const std::string& sql, const std::vector<Value>& arguments = {}) const;
 
+  /// For users' SQL, whose parameters are :name, @name, $name or ?1. Each needs a value, and each
+  /// value a parameter.
+  [[nodiscard]] Rows query_by_name(const std::string& sql, const NamedValues& parameters) const;
+
+  /// Lets statements read another SQLite file, under a name.
+  void attach(const std::filesystem::path& file, const std::string& name);
+
   /// The runs that an id, "last" or a label stands for.
   [[nodiscard]] std::vector<std::int64_t> find(const std::string& name) const;
   [[nodiscard]] std::vector<std::string> labels() const;
@@ -40,6 +47,8 @@ class Archive {
   /// By name: the last value of each metric, or those of one tick.
   [[nodiscard]] NamedValues final_metrics(std::int64_t run) const;
   [[nodiscard]] NamedValues metrics_at(std::int64_t run, std::int64_t tick) const;
+
+  [[nodiscard]] NamedValues seed_and_params(std::int64_t run) const;
 
   /// The digest of each file that the run read, by path.
   [[nodiscard]] NamedValues files(std::int64_t run) const;

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <lockstep/schema/archive.hpp>
 #include <lockstep/schema/database.hpp>
+#include <lockstep/schema/functions.hpp>
 #include <lockstep/schema/liveness.hpp>
 #include <lockstep/schema/series.hpp>
 #include <lockstep/schema/sql.hpp>
@@ -117,6 +118,7 @@ SQLite::Database open_for_reading(const std::filesystem::path& file) {
   SQLite::Database db = connect(file, SQLite::OPEN_READWRITE);
   if (!has_tables(db, file)) throw Refusal(file.string() + " holds no runs yet");
   show_crashes(db);
+  add_functions(db.getHandle());
   db.exec("PRAGMA query_only = ON");
   return db;
 }

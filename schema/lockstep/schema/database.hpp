@@ -4,6 +4,7 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 
 #include <filesystem>
+#include <lockstep/schema/names.hpp>
 #include <lockstep/schema/records.hpp>
 #include <string>
 #include <string_view>
@@ -34,8 +35,5 @@ class WriteTransaction {
  private:
   SQLite::Database* db_;
 };
-
-/// A name as an SQL identifier.
-std::string identifier(std::string_view name);
 
 }  // namespace lockstep::schema

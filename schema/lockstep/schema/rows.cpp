@@ -34,13 +34,19 @@ Rows::Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& argume
   restart(arguments);
 }
 
+std::vector<std::string> Rows::parameters() const {
+  std::vector<std::string> names;
+  for (int place = 1; place <= sqlite3_bind_parameter_count(statement_.get()); ++place) {
+    const char* name = sqlite3_bind_parameter_name(statement_.get(), place);
+    names.push_back(name != nullptr ? name + 1 : std::to_string(place));
+  }
+  return names;
+}
+
 void Rows::restart(const std::vector<Value>& arguments) {
   sqlite3_stmt* const statement = statement_.get();
   sqlite3_reset(statement);
   sqlite3_clear_bindings(statement);
-  if (sqlite3_bind_parameter_count(statement) > std::ssize(arguments)) {
-    throw Refusal("the statement has a parameter without a value");
-  }
   for (int place = 1; const Value& argument : arguments) {
     if (const auto* integer = std::get_if<std::int64_t>(&argument)) {
       sqlite3_bind_int64(statement, place, *integer);

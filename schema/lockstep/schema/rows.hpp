@@ -36,6 +36,9 @@ class Rows final : public RowSource {
   /// Refuses SQL that is wrong, that writes, or that is more than one statement.
   Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& arguments = {});
 
+  /// Their names without the sign before them, or their numbers from 1.
+  [[nodiscard]] std::vector<std::string> parameters() const;
+
   /// Starts again with other arguments.
   void restart(const std::vector<Value>& arguments);
 

@@ -62,9 +62,6 @@ SqlType sql_type_named(std::string_view name) {
   return SqlType::text;
 }
 
-std::string rows_of(const std::string& series) { return identifier("_rows_" + series); }
-std::string ticks_of(const std::string& series) { return identifier("_ticks_" + series); }
-
 std::vector<StoredColumn> stored_columns(SQLite::Database& db, const std::string& table) {
   SQLite::Statement list(db, sql::read::columns);
   list.bind(1, table);

@@ -4,14 +4,11 @@
 #include <SQLiteCpp/Database.h>
 
 #include <lockstep/schema/batch.hpp>
+#include <lockstep/schema/names.hpp>
 #include <string>
 #include <vector>
 
 namespace lockstep::schema {
-
-/// The identifiers of the two tables behind a series.
-std::string rows_of(const std::string& series);
-std::string ticks_of(const std::string& series);
 
 struct StoredColumn {
   std::string name;

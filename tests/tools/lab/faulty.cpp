@@ -62,6 +62,7 @@ double first_by_pointer() {
   for (double value = 0; auto& item : items)
     set.insert((item = std::make_unique<double>(++value)).get());
   double order = 0;
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): that is the flaw.
   for (const double* item : set) order = (order / 2) + *item;
   return order;
 }

@@ -49,7 +49,7 @@ void note_statistics(const Simulation& sim, Expectation& expectation) {
   const std::vector<Role> roles = sim.organisation().named_roles();
   for (const Role role : std::span(roles).first(std::min(roles.size(), most_roles))) {
     const auto note = [&, prefix = metric_prefix(sim, role)](const std::string& name, auto value) {
-      append_json(value, expectation.metrics[prefix + '.' + name] = "");
+      append_json(value, expectation.metrics[fmt::format("{}.{}", prefix, name)] = "");
     };
     note("count", role.size());
     for (const std::string& field : fields) {
@@ -77,6 +77,7 @@ std::vector<std::string> changed_keys(const Map& a, const Map& b) {
   Map changed;
   std::ranges::set_symmetric_difference(a, b, std::inserter(changed, changed.end()));
   std::vector<std::string> keys;
+  keys.reserve(changed.size());
   for (const auto& entry : changed) keys.push_back(entry.first);
   return keys;
 }
@@ -131,6 +132,7 @@ std::string Expectation::text() const {
                                 fmt::join(hashes, ", ")));
   }
   std::vector<std::string> values;
+  values.reserve(metrics.size());
   // As text, which has room for infinities and for every digit.
   for (const auto& [name, value] : metrics)
     values.push_back(fmt::format(R"(    {}: "{}")", json_string(name), value));

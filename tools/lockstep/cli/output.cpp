@@ -47,21 +47,27 @@ void append_csv_text(std::string_view text, std::string& out, bool raw) {
   const std::size_t start = text.find_first_not_of('\'');
   const bool formula = !raw && start != std::string_view::npos &&
                        std::string_view("=+-@\t\r").find(text[start]) != std::string_view::npos;
-  const bool quoted = text.empty() || text.find_first_of(",\"\r\n") != std::string_view::npos;
+  const bool quoted = text.empty() || std::ranges::any_of(text, [](char c) {
+                        return c == ',' || c == '"' || c == '\r' || c == '\n';
+                      });
   if (quoted) out += '"';
   if (formula) out += '\'';
-  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
+  for (std::size_t quote = 0; quoted && (quote = text.find('"')) != std::string_view::npos;
+       text.remove_prefix(quote + 1)) {
+    out.append(text.substr(0, quote + 1)) += '"';
+  }
+  out += text;
   if (quoted) out += '"';
 }
 
 // Writes in blocks, and stops the query once nothing more can be written.
-void emit(std::string& out, std::size_t at_least = 65536) {
+void emit(std::string& out, std::ostream& stream, std::size_t at_least = 65536) {
   if (out.size() < at_least) return;
-  if (!(std::cout << out)) throw std::runtime_error("cannot write the output");
+  if (!(stream << out)) throw std::runtime_error("cannot write the output");
   out.clear();
 }
 
-void print_csv(schema::RowSource& rows, bool raw) {
+void print_csv(schema::RowSource& rows, bool raw, std::ostream& stream) {
   const auto append_text = [raw](std::string_view text, std::string& out) {
     append_csv_text(text, out, raw);
   };
@@ -77,12 +83,12 @@ void print_csv(schema::RowSource& rows, bool raw) {
   append_line([&](std::size_t i) { return schema::Rows::Cell(columns[i]); });
   while (rows.next()) {
     append_line([&](std::size_t i) { return rows.cell(i); });
-    emit(out);
+    emit(out, stream);
   }
-  emit(out, 0);
+  emit(out, stream, 0);
 }
 
-void print_json_rows(schema::RowSource& rows) {
+void print_json_rows(schema::RowSource& rows, bool as_lines, std::ostream& stream) {
   // Readers keep only one of two equal keys, so a repeated column is numbered.
   Cells keys;
   std::set<std::string> taken;
@@ -93,17 +99,17 @@ void print_json_rows(schema::RowSource& rows) {
     append_json_string(name, key);
     key += ':';
   }
-  std::string out = "[";
-  for (const char* separator = ""; rows.next(); separator = ",\n") {
+  std::string out = as_lines ? "" : "[";
+  for (const char* separator = ""; rows.next(); separator = as_lines ? "" : ",\n") {
     out += separator;
     for (std::size_t i = 0; i < keys.size(); ++i) {
       out += keys[i];
       append_cell(rows.cell(i), out, "null", "1e999", append_json_string);
     }
-    out += '}';
-    emit(out);
+    out += as_lines ? "}\n" : "}";
+    emit(out, stream);
   }
-  emit(out += "]\n", 0);
+  emit(out += as_lines ? "" : "]\n", stream, 0);
 }
 
 std::size_t width_of(const std::string& text) {
@@ -135,7 +141,7 @@ struct Alignment {
 };
 
 // The first rows decide the widths, so that a result of any length takes the same memory.
-void print_table(schema::RowSource& rows) {
+void print_table(schema::RowSource& rows, std::ostream& stream) {
   Cells header;
   for (const std::string& column : rows.columns()) append_printable(column, header.emplace_back());
   Alignment alignment;
@@ -164,17 +170,17 @@ void print_table(schema::RowSource& rows) {
   for (const Cells& line : first) alignment.append(line, out);
   for (; more; more = rows.next()) {
     alignment.append(read_line(false), out);
-    emit(out);
+    emit(out, stream);
   }
-  emit(out, 0);
+  emit(out, stream, 0);
 }
 
 }  // namespace
 
-void print_rows(schema::RowSource& rows, Format format, bool raw) {
-  if (format == Format::table) print_table(rows);
-  if (format == Format::csv) print_csv(rows, raw);
-  if (format == Format::json) print_json_rows(rows);
+void print_rows(schema::RowSource& rows, Format format, bool raw, std::ostream& stream) {
+  if (format == Format::table) print_table(rows, stream);
+  if (format == Format::csv) print_csv(rows, raw, stream);
+  if (format >= Format::json) print_json_rows(rows, format == Format::jsonl, stream);
 }
 
 std::string aligned(const std::vector<Cells>& lines, std::string_view indent) {

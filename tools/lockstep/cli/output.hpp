@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <iosfwd>
 #include <lockstep/schema/rows.hpp>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -12,13 +13,13 @@ namespace lockstep {
 /// JSON for output, whose keys keep their order.
 using Report = nlohmann::ordered_json;
 
-enum class Format : std::uint8_t { table, csv, json };
+enum class Format : std::uint8_t { table, csv, json, jsonl };
 
-constexpr auto enum_names(Format /*tag*/) { return std::array{"table", "csv", "json"}; }
+constexpr auto enum_names(Format /*tag*/) { return std::array{"table", "csv", "json", "jsonl"}; }
 
-/// Streams rows to standard output. Unless `raw`, CSV text that a spreadsheet would take for a
+/// Streams rows. Unless `raw`, CSV text that a spreadsheet would take for a
 /// formula gets an apostrophe before it.
-void print_rows(schema::RowSource& rows, Format format, bool raw = false);
+void print_rows(schema::RowSource& rows, Format format, bool raw, std::ostream& stream);
 
 /// Rows that have been worked out in memory.
 class ListedRows final : public schema::RowSource {

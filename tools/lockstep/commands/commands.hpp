@@ -1,6 +1,8 @@
 // The commands of every Lockstep program.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <lockstep/cli/command.hpp>
 #include <lockstep/cli/output.hpp>
 #include <lockstep/experiment/spelling.hpp>
@@ -21,6 +23,9 @@ Command audit_command();
 Command sweep_command();
 Command summary_command();
 Command merge_command();
+Command schema_command();
+Command export_command();
+Command report_command();
 
 /// `compare --groups`.
 int compare_groups(const Arguments& arguments);
@@ -34,12 +39,19 @@ std::optional<T> option_value(const Arguments& arguments, const std::string& nam
   return read_value<T>({value, "--" + name}, {range...});
 }
 
-inline constexpr Option format_option{"format", "FORMAT", "table (default), csv or json"};
+inline constexpr Option format_option{"format", "FORMAT", "table (default), csv, json or jsonl"};
 inline constexpr Option raw_option{
     "raw", nullptr, "In CSV, put no apostrophe before text that a spreadsheet would run"};
 
 inline constexpr Option metric_option{
     "metric", "NAME", "Only this metric, where * stands for any text; may be repeated", true};
+
+inline void refuse_options(const Arguments& arguments, std::initializer_list<std::string> names,
+                           const std::string& why) {
+  for (const std::string& name : names) {
+    if (arguments.has(name)) throw InputError(fmt::format("--{} {}", name, why));
+  }
+}
 
 inline Format format_of(const Arguments& arguments) {
   const bool json = arguments.has("json");

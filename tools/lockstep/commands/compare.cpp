@@ -1,6 +1,4 @@
 // `compare`: says whether two runs are the same and, if not, where and why.
-#include <fmt/core.h>
-
 #include <boost/algorithm/string/split.hpp>
 #include <iostream>
 #include <lockstep/commands/commands.hpp>
@@ -22,13 +20,6 @@ Tolerance tolerance_from(const std::string& text) {
         margin.size;
   }
   return tolerance;
-}
-
-void refuse_options(const Arguments& arguments, std::initializer_list<std::string> names,
-                    const std::string& why) {
-  for (const std::string& name : names) {
-    if (arguments.has(name)) throw InputError(fmt::format("--{} {}", name, why));
-  }
 }
 
 int execute(const Arguments& arguments, const Catalog& catalog) {

@@ -1,6 +1,7 @@
 // `summary`: a row for each arm of a sweep.
 #include <fmt/core.h>
 
+#include <iostream>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/statistics/arms.hpp>
 #include <lockstep/statistics/inference.hpp>
@@ -28,8 +29,7 @@ int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
   std::vector<std::string> known;
   std::vector<Arm> arms = arms_of(name, [&](const std::string& metric) {
     known.push_back(metric);
-    return patterns.empty() ? !fits(metric, {"*.min", "*.max", "*.sd", "*.sum", "*.nans"})
-                            : fits(metric, patterns);
+    return patterns.empty() ? !is_minor(metric) : fits(metric, patterns);
   });
   std::set<std::string> metrics;
   for (const Arm& arm : arms) {
@@ -64,7 +64,7 @@ int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
       }
     }
   }
-  print_rows(table, format, arguments.has("raw"));
+  print_rows(table, format, arguments.has("raw"), std::cout);
   return exit_ok;
 }
 

@@ -49,33 +49,44 @@ struct Reader {
   bool more = false;
 };
 
+// The entries of two runs at one place. One may be null.
+struct Pair {
+  Pair(const Reader& left, const Reader& right) {
+    if (left.more && (!right.more || left.entry.place() <= right.entry.place())) a = &left.entry;
+    if (right.more && (!left.more || right.entry.place() <= left.entry.place())) b = &right.entry;
+  }
+
+  [[nodiscard]] bool is_whole() const { return a != nullptr && b != nullptr; }
+  [[nodiscard]] const Entry& either() const { return a != nullptr ? *a : *b; }
+
+  void describe_in(Finding& finding) const {
+    finding.entry = either();
+    if (a != nullptr) finding.a = a->value;
+    if (b != nullptr) finding.b = b->value;
+  }
+
+  const Entry* a = nullptr;
+  const Entry* b = nullptr;
+};
+
 // Goes no further than `last`, or the tick of the first difference.
 std::optional<Finding> walk(Reader a, Reader b, Finding finding, bool complete, Tick last,
                             const Tolerance& tolerance, Findings& findings) {
   const bool of_agents = is_of_agents(finding.track, finding.keys);
+  const auto compare = [&](const Pair& pair) {
+    ++findings.values_compared;
+    if (of_agents) findings.agents_compared.insert(pair.either().key[0]);
+    if (pair.is_whole() && tolerance.accepts(pair.a->value, pair.b->value)) return;
+    if (of_agents) findings.agents_differing.insert(pair.either().key[0]);
+    if (finding.differing++ == 0) pair.describe_in(finding);
+    last = finding.entry.tick;
+  };
   while (complete ? a.more || b.more : a.more && b.more) {
-    const auto order = !b.more   ? std::strong_ordering::less
-                       : !a.more ? std::strong_ordering::greater
-                                 : a.entry.place() <=> b.entry.place();
-    const bool in_a = std::is_lteq(order);
-    const bool in_b = std::is_gteq(order);
-    const Entry& entry = in_a ? a.entry : b.entry;
-    if (entry.tick > last) break;
-    if (complete || (in_a && in_b)) {
-      ++findings.values_compared;
-      if (of_agents) findings.agents_compared.insert(entry.key[0]);
-      if (!in_a || !in_b || !tolerance.accepts(a.entry.value, b.entry.value)) {
-        if (of_agents) findings.agents_differing.insert(entry.key[0]);
-        if (finding.differing++ == 0) {
-          finding.entry = entry;
-          if (in_a) finding.a = a.entry.value;
-          if (in_b) finding.b = b.entry.value;
-          last = entry.tick;
-        }
-      }
-    }
-    if (in_a) a.advance();
-    if (in_b) b.advance();
+    const Pair pair(a, b);
+    if (pair.either().tick > last) break;
+    if (complete || pair.is_whole()) compare(pair);
+    if (pair.a != nullptr) a.advance();
+    if (pair.b != nullptr) b.advance();
   }
   return finding.differing > 0 ? std::optional(std::move(finding)) : std::nullopt;
 }

@@ -143,7 +143,7 @@ std::string label(const Finding& finding) {
     if (key == "kind" || key == "a" || key == "b" || key == "differing") continue;
     const std::string text =
         value.is_string() ? to_text(schema::Value(value.get<std::string>())) : value.dump();
-    words.push_back(key + ' ' + text);
+    words.push_back(fmt::format("{} {}", key, text));
   }
   if (finding.differing > 1) words.push_back(fmt::format("and {} more", finding.differing - 1));
   return fmt::format("{}", fmt::join(words, ", "));

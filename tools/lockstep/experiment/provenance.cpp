@@ -46,19 +46,23 @@ std::string quoted_for_shell(const std::string& word) {
 
 const char* lockstep_version() { return LOCKSTEP_VERSION; }
 
+std::string shell_line(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), quoted_for_shell);
+  return fmt::format("{}", fmt::join(quoted, " "));
+}
+
 schema::Provenance provenance(const std::vector<std::string>& command_line) {
   const BuildInfo build = build_info();
   utsname machine{};
   uname(&machine);
-  std::vector<std::string> words;
-  std::ranges::transform(command_line, std::back_inserter(words), quoted_for_shell);
   schema::Provenance provenance{.lockstep_version = lockstep_version(),
                                 .git_commit = build.git_commit,
                                 .git_dirty = build.git_dirty,
                                 .compiler = build.compiler,
                                 .compiler_flags = build.flags,
                                 .host = machine.nodename,
-                                .command_line = fmt::format("{}", fmt::join(words, " "))};
+                                .command_line = shell_line(command_line)};
   dl_iterate_phdr(read_build_id, &provenance.build_id);
   return provenance;
 }

@@ -9,6 +9,9 @@ namespace lockstep {
 
 const char* lockstep_version();
 
+/// The words as a shell would take them.
+std::string shell_line(const std::vector<std::string>& words);
+
 schema::Provenance provenance(const std::vector<std::string>& command_line);
 
 }  // namespace lockstep

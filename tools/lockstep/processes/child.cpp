@@ -107,8 +107,12 @@ void in_children(std::size_t count, int jobs, const std::function<std::string(st
     }
     for (auto child = running.begin(); child != running.end();) {
       std::optional<Child::End> end = child->second.poll(child == running.begin() ? 2 : 0);
-      if (end) ended.emplace(child->first, *std::move(end));
-      child = end ? running.erase(child) : std::next(child);
+      if (end) {
+        ended.emplace(child->first, *std::move(end));
+        child = running.erase(child);
+      } else {
+        ++child;
+      }
     }
     for (; ended.contains(taken); ++taken) take(taken, std::move(ended.extract(taken).mapped()));
   }

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <lockstep/statistics/group_test.hpp>
 #include <lockstep/statistics/inference.hpp>
 

@@ -14,6 +14,7 @@ class GroupName {
 
   [[nodiscard]] const schema::Archive& archive() const { return archive_; }
   [[nodiscard]] const std::string& file() const { return location_.file; }
+  [[nodiscard]] const std::string& within_file() const { return location_.run; }
   [[nodiscard]] const std::string& label() const { return label_; }
 
   /// Whether an experiment has the parameter values.

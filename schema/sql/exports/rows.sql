@@ -1,0 +1,1 @@
+SELECT t.*{constants} FROM {table} AS t WHERE run = ?1 AND {condition}

@@ -1,0 +1,1 @@
+SELECT agent FROM {rows} WHERE _row = ?

@@ -1,0 +1,1 @@
+SELECT type, name FROM agents WHERE run = ? AND agent = ?

@@ -1,0 +1,1 @@
+SELECT {columns} FROM {series} WHERE run = ? AND tick = ?

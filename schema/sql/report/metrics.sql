@@ -1,0 +1,1 @@
+SELECT tick, name, value FROM metrics WHERE run = ?

@@ -1,0 +1,1 @@
+SELECT agent, group_concat(DISTINCT role) FROM _memberships WHERE run = ? GROUP BY agent

@@ -1,0 +1,1 @@
+SELECT tick, agent, state FROM task_states WHERE run = ?

@@ -1,0 +1,79 @@
+// `export`: a run's or a sweep's data, for other tools.
+#include <iostream>
+#include <lockstep/analysis/run_selection.hpp>
+#include <lockstep/cli/files.hpp>
+#include <lockstep/commands/commands.hpp>
+#include <lockstep/export/tables.hpp>
+#include <lockstep/export/traffic.hpp>
+#include <set>
+
+namespace lockstep {
+namespace {
+
+Format format_for(const Arguments& arguments) {
+  if (arguments.has("format") || arguments.has("json")) return format_of(arguments);
+  const std::filesystem::path ending =
+      std::filesystem::path(arguments.value("output").value_or("")).extension();
+  return ending == ".jsonl" || ending == ".ndjson" ? Format::jsonl
+         : ending == ".json"                       ? Format::json
+                                                   : Format::csv;
+}
+
+int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
+  const std::string& what = arguments.operands()[0];
+  std::vector<std::string> names(arguments.operands().begin() + 1, arguments.operands().end());
+  if (names.empty()) names.emplace_back("last");
+  const RunSelection first(names.front(), arguments.db());
+  std::set<std::int64_t> runs(first.runs.begin(), first.runs.end());
+  for (const std::string& name : std::span(names).subspan(1)) {
+    const RunSelection more(name, arguments.db());
+    if (!std::filesystem::equivalent(more.group.file(), first.group.file()))
+      throw InputError("the runs must be in one file; `merge` brings them together");
+    runs.insert(more.runs.begin(), more.runs.end());
+  }
+  const schema::Archive& archive = first.group.archive();
+  const auto deliver = [&](const std::function<void(std::ostream&)>& write) {
+    const std::optional<std::string> output = arguments.value("output");
+    output ? replace_file(*output, write) : write(std::cout);
+    return exit_ok;
+  };
+
+  if (what == "graph" || what == "trace") {
+    refuse_options(arguments, {"format", "json", "params", "agent", "raw"}, "is for tables");
+    if (runs.size() > 1) throw InputError("a graph or a trace is of one run");
+    return deliver([&](std::ostream& out) {
+      (what == "graph" ? write_graphml : write_trace_events)(archive, *runs.begin(), out);
+    });
+  }
+  const Format format = format_for(arguments);
+  RunRows rows(archive, {runs.begin(), runs.end()},
+               {what, option_value<std::int64_t>(arguments, "agent", std::int64_t{0}, never / 2),
+                arguments.has("params")});
+  return deliver([&](std::ostream& out) { print_rows(rows, format, arguments.has("raw"), out); });
+}
+
+}  // namespace
+
+Command export_command() {
+  return {
+      .name = "export",
+      .operands = {"WHAT", "[RUN...]"},
+      .summary = "Write a table, the message graph or a trace for other tools",
+      .details =
+          "WHAT is samples, metrics, messages or any other table with runs; graph, for GraphML; or "
+          "trace,\n"
+          "for Perfetto. RUN is a run, by default the last, or a group such as a sweep's label.",
+      .options = {{"output,o", "FILE", "In place of standard output"},
+                  {"format", "FORMAT",
+                   "csv, jsonl or json (default: by the file's ending, or csv)"},
+                  {"params", nullptr, "Add the seed and each parameter as a column"},
+                  {"agent", "ID", "Only this agent's rows; quick for samples"},
+                  raw_option,
+                  db_option,
+                  json_option},
+      .examples = {"samples last -o positions.csv", "samples 3 --agent 12",
+                   "final_metrics grazing --params --raw -o results.csv", "trace -o trace.json"},
+      .execute = execute};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,121 @@
+// Metrics over time, and over a sweep's parameters.
+#include <fmt/core.h>
+
+#include <lockstep/report/parts.hpp>
+#include <lockstep/schema/sql.hpp>
+#include <lockstep/statistics/arms.hpp>
+#include <lockstep/statistics/inference.hpp>
+
+namespace lockstep::page {
+namespace {
+
+constexpr std::size_t most_metrics = 120;
+constexpr std::size_t most_points = 1000;
+constexpr Tick stretches = 250;
+
+using Point = std::pair<Tick, double>;
+
+// Keeps all points while they are few, and then the ends and extremes of each stretch of ticks.
+class Curve {
+ public:
+  void add(Point point, Tick stretch_length) {
+    if (all_.size() <= most_points) all_.push_back(point);
+    auto& [first, low, high] = stretches_
+                                   .try_emplace(stretches_.end(), point.first / stretch_length,
+                                                std::array{point, point, point})
+                                   ->second;
+    if (point.second < low.second || std::isnan(low.second)) low = point;
+    if (point.second > high.second || std::isnan(high.second)) high = point;
+    last_ = point;
+  }
+
+  [[nodiscard]] bool thinned() const { return all_.size() > most_points; }
+
+  [[nodiscard]] std::vector<Point> points() const {
+    if (!thinned()) return all_;
+    std::map<Tick, double> kept{last_};
+    for (const auto& [number, points] : stretches_) kept.insert(points.begin(), points.end());
+    return {kept.begin(), kept.end()};
+  }
+
+ private:
+  std::vector<Point> all_;
+  std::map<Tick, std::array<Point, 3>> stretches_;
+  Point last_;
+};
+
+}  // namespace
+
+Report metrics(const StoredRun& run) {
+  const Tick stretch_length = (std::max<Tick>(run.last_tick(), 0) / stretches) + 1;
+  std::map<std::string, Curve, std::less<>> curves;
+  bool left_out = false;
+  for (schema::Rows rows = run.archive().query(schema::sql::report::metrics, {run.id()});
+       rows.next();) {
+    auto curve = curves.find(rows.text(1));
+    if (curve == curves.end() && curves.size() < most_metrics)
+      curve = curves.try_emplace(std::string(rows.text(1))).first;
+    left_out = left_out || curve == curves.end();
+    if (curve != curves.end())
+      curve->second.add({rows.integer(0), number_of(rows.value(2))}, stretch_length);
+  }
+  Report part{{"curves", Report::array()}, {"notes", Report::array()}};
+  for (const auto& [name, curve] : curves)
+    part["curves"].push_back({{"name", name}, {"points", curve.points()}});
+  if (std::ranges::any_of(curves | std::views::values, &Curve::thinned)) {
+    part["notes"].push_back(fmt::format(
+        "Long curves are thinned to the first, lowest and highest value of every {} ticks.",
+        stretch_length));
+  }
+  if (left_out)
+    part["notes"].push_back(fmt::format("Only the first {} metrics are shown.", most_metrics));
+  return part;
+}
+
+Report sweep(GroupName& name) {
+  constexpr std::size_t most_figures = 60'000;
+  std::size_t known = 0;
+  std::vector<Arm> arms = arms_of(name, [&](const std::string& metric) {
+    return !is_minor(metric) && ++known <= most_metrics;
+  });
+  const std::vector<std::string> varying = varying_conditions(arms);
+  Report part{{"params", varying}, {"arms", Report::array()}, {"notes", Report::array()}};
+  std::map<std::string, std::array<std::pair<double, std::size_t>, 2>> extremes;
+  std::vector<Report> rows;
+  for (Arm& arm : arms) {
+    Report row{
+        {"runs", arm.runs.size()}, {"values", Report::array()}, {"metrics", Report::array()}};
+    for (const std::string& param : varying)
+      row["values"].push_back(Report(arm.conditions.value(param, Json())));
+    for (const auto& [metric, values] : arm.metrics) {
+      const Estimate mean = Estimate::of_mean(values);
+      const double half = mean.half_width(0.05);
+      row["metrics"].push_back({{"name", metric},
+                                {"mean", mean.value},
+                                {"low", mean.value - half},
+                                {"high", mean.value + half}});
+      if (std::isnan(mean.value)) continue;
+      const std::pair here{mean.value, rows.size()};
+      auto& [low, high] = extremes.try_emplace(metric, std::array{here, here}).first->second;
+      low = std::min(low, here);
+      high = std::max(high, here);
+    }
+    rows.push_back(std::move(row));
+  }
+  const std::size_t stride =
+      (rows.size() * std::max<std::size_t>(extremes.size(), 10) / most_figures) + 1;
+  std::vector<bool> kept(rows.size());
+  for (const auto& [metric, ends] : extremes) kept[ends[0].second] = kept[ends[1].second] = true;
+  for (std::size_t arm = 0; arm < rows.size(); ++arm) {
+    if (kept[arm] || arm % stride == 0) part["arms"].push_back(std::move(rows[arm]));
+  }
+  if (stride > 1)
+    part["notes"].push_back(fmt::format(
+        "Thinned to one in {} of the {} arms, and those with a metric's lowest or highest mean.",
+        stride, rows.size()));
+  if (known > most_metrics)
+    part["notes"].push_back(fmt::format("Only the first {} metrics are shown.", most_metrics));
+  return part;
+}
+
+}  // namespace lockstep::page
