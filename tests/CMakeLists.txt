@@ -4,7 +4,8 @@ find_package(SQLite3 REQUIRED)
 include(GoogleTest)
 
 # A program as a user would write it, with models and a watcher that the bundled ones do not cover.
-lockstep_add_executable(lab tools/lab/lab.cpp tools/lab/faulty.cpp)
+lockstep_add_executable(lab tools/lab/lab.cpp tools/lab/faulty.cpp tools/lab/bad_disk.cpp)
+target_link_libraries(lab PRIVATE SQLite::SQLite3)
 
 lockstep_verify(lockstep ../tools/models/experiments)
 
@@ -36,10 +37,14 @@ target_link_libraries(lockstep_tests PRIVATE
   test_support lockstep_models lockstep::tools GTest::gmock_main rapidcheck)
 target_precompile_headers(lockstep_tests PRIVATE
   <gmock/gmock.h> <lockstep/kernel.hpp> <nlohmann/json.hpp> <rapidcheck.h>)
-# The tests' own code gains little from full optimisation, and takes twice as long to compile.
-target_compile_options(lockstep_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+# The tests' own code gains little from optimisation, and takes twice as long to compile.
+target_compile_options(lockstep_tests PRIVATE -O0)
 gtest_discover_tests(lockstep_tests DISCOVERY_MODE PRE_TEST
   PROPERTIES TIMEOUT 120 ENVIRONMENT "RC_PARAMS=seed=1")
+
+# Only tools/fuzz builds it.
+add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_link_libraries(fuzz_parsers PRIVATE lockstep::tools lockstep_models -fsanitize=fuzzer)
 
 if(LOCKSTEP_SANITIZE STREQUAL "thread")
   add_executable(parallel_tests kernel/parallel_test.cpp)

@@ -9,6 +9,11 @@ target_include_directories(lockstep_tools PUBLIC .)
 target_link_libraries(lockstep_tools PUBLIC lockstep::observers PRIVATE Boost::program_options ${CMAKE_DL_LIBS})
 target_precompile_headers(lockstep_tools PRIVATE
   <fmt/format.h> <iostream> <lockstep/kernel.hpp> <nlohmann/json.hpp>)
+# Most of this code runs once a command, and full optimisation would only slow the first build.
+target_compile_options(lockstep_tools PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+set_source_files_properties(
+  lockstep/cli/output.cpp lockstep/comparison/evidence.cpp lockstep/report/playback.cpp
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
 set_source_files_properties(lockstep/experiment/provenance.cpp
   PROPERTIES COMPILE_DEFINITIONS "LOCKSTEP_VERSION=\"${PROJECT_VERSION}\"")
 

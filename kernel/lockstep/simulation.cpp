@@ -43,6 +43,10 @@ void Simulation::use_realtime_clock(Pacer::Seconds tick_length) {
   pace(tick_length);
 }
 
+void Simulation::allow_wakeups(std::int64_t most) {
+  runtime().most_wakeups = std::max<std::int64_t>(most, 0);
+}
+
 SignalPort Simulation::signal_port() { return runtime().signals.open_port(); }
 
 void Simulation::for_each_pending(const std::function<void(const MessageView&)>& visit) const {

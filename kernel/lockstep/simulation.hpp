@@ -184,6 +184,9 @@ class Simulation {
   void use_realtime_clock(Pacer::Seconds tick_length);
   [[nodiscard]] bool realtime() const { return journal_.realtime; }
 
+  /// How often procedures may wake in one tick before the run fails as a loop: 5 million at first.
+  void allow_wakeups(std::int64_t most);
+
   /// For other threads, under the real-time clock.
   SignalPort signal_port();
 

@@ -141,6 +141,9 @@ struct AuditOf : Checks, testing::WithParamInterface<Planted> {};
 
 TEST_P(AuditOf, NamesTheFactorAndTheTick) {
   const auto& [flaw, factor, tick] = GetParam();
+#ifdef __SANITIZE_ADDRESS__
+  if (flaw == "pointer_set") GTEST_SKIP() << "the sanitizer's heap does not reuse free blocks";
+#endif
   const Exit exit = lab({"audit", "faulty", "-p", "flaw=" + flaw, "--json"});
   if (flaw == "sine" && exit.json()["factors"].back()["result"] == "not tested")
     GTEST_SKIP() << "no FMA";

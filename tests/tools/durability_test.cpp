@@ -75,9 +75,9 @@ TEST_F(Durability, ASlowRunCommitsAsItGoes) {
   EXPECT_LE(value("SELECT ticks FROM runs"), 20);
 }
 
-TEST_F(Durability, EightWritersCreateAndFillOneFileUnderAReader) {
+TEST_F(Durability, SixteenWritersCreateAndFillOneFileUnderAReader) {
   std::deque<Process> writers;
-  for (int seed = 1; seed <= 8; ++seed) {
+  for (int seed = 1; seed <= 16; ++seed) {
     writers.emplace_back(support::Words{LOCKSTEP_PROGRAM, "run", "ants", "-p", "ants=1000",
                                         "--seed", std::to_string(seed)},
                          scratch.folder());
@@ -96,7 +96,12 @@ TEST_F(Durability, EightWritersCreateAndFillOneFileUnderAReader) {
                   "FROM samples_positions GROUP BY run) "
                   "JOIN metrics USING (run) WHERE n = 101000 AND tick = 100 AND name = 'ant.x.sum' "
                   "AND abs(x - value) < 1e-9"),
-            8);
+            16);
+  EXPECT_GT(std::filesystem::file_size(scratch / "runs.db-wal"), 10'000'000);
+  // The reader stays connected.
+  reader("COMMIT");
+  run({"ants"});
+  EXPECT_EQ(std::filesystem::file_size(scratch / "runs.db-wal"), 0);
 }
 
 TEST_F(Durability, AFileThatCannotGrowFailsTheRun) {

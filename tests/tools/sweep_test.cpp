@@ -1,8 +1,7 @@
 // `sweep` on processes, shards and MPI ranks, and `merge`.
-#include <fmt/core.h>
-
 #include <csignal>
 #include <support/cli.hpp>
+#include <support/contents.hpp>
 #include <thread>
 
 namespace {
@@ -23,24 +22,8 @@ struct Sweep : support::CliTest {
     return exit.json();
   }
 
-  // All that a file's runs hold, without their ids.
   [[nodiscard]] Json contents(const std::string& file) const {
-    const support::Sql db(scratch / file);
-    Json all;
-    for (const Json& table :
-         db.column("SELECT name FROM sqlite_schema AS s WHERE name NOT GLOB '_*' AND type IN "
-                   "('table', 'view') AND "
-                   "EXISTS (SELECT * FROM pragma_table_info(s.name) WHERE name = 'run')")) {
-      const std::string name = table;
-      const std::string columns =
-          db.value(fmt::format(R"(SELECT group_concat('t."' || name || '"') FROM (
-          SELECT name FROM pragma_table_info('{}') WHERE name != 'run' ORDER BY 1))",
-                               name));
-      all[name] = db(fmt::format(R"(SELECT experiment, status, fingerprint, {1}
-          FROM "{0}" AS t CROSS JOIN runs ON runs.id = t.run ORDER BY 1, {1})",
-                                 name, columns));
-    }
-    return all;
+    return support::contents_of(scratch / file);
   }
 
   void plan_village() const {
@@ -96,7 +79,7 @@ TEST_F(Sweep, TheWholePlanIsCheckedBeforeTheFirstRun) {
            {R"("sweep": {"agents": 5})", "must be a list"},
            {R"("sweep": {"agents": {"from": 5, "to": 1}})", "sweep.agents.to"},
            {R"("sweep": {"agents": {"from": 0, "to": 1e4}, "size": {"from": 1, "to": 1e4}})",
-            "at most 10000000 runs"},
+            "at most 1000000 runs"},
            {R"("latin_hypercube": 5)", "needs a range"},
            {R"("replicate": 5)", "did you mean 'replicates'"},
            {R"("watchers": ["samples:fields=mood"])", "unknown field 'mood'"}}) {

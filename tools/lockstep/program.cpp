@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <csignal>
 #include <filesystem>
 #include <iostream>
+#include <lockstep/cli/interruption.hpp>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/program.hpp>
@@ -11,10 +13,11 @@ namespace lockstep {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {models_command(), watchers_command(), run_command(),     runs_command(),
-          show_command(),   query_command(),    schema_command(),  export_command(),
-          report_command(), compare_command(),  replay_command(),  verify_command(),
-          audit_command(),  sweep_command(),    summary_command(), merge_command()};
+  return {models_command(), watchers_command(), run_command(),    runs_command(),
+          show_command(),   query_command(),    schema_command(), export_command(),
+          report_command(), compare_command(),  replay_command(), resume_command(),
+          verify_command(), audit_command(),    sweep_command(),  summary_command(),
+          merge_command(),  delete_command()};
 }
 
 std::string overview(const std::string& program) {
@@ -74,6 +77,7 @@ int main(int argc, const char* const* argv, Catalog catalog) {
     std::cerr << program << ": " << current_cause() << '\n';
     return code;
   };
+  note_closed_pipes();
   try {
     const int code = dispatch(program, {argv, argv + argc}, std::move(catalog));
     if (!std::cout.flush() && code < exit_failed)
@@ -84,7 +88,7 @@ int main(int argc, const char* const* argv, Catalog catalog) {
   } catch (const schema::Refusal&) {
     return complain(exit_refused);
   } catch (...) {
-    return complain(exit_failed);
+    return complain(pipe_has_closed() ? exit_signalled + SIGPIPE : exit_failed);
   }
 }
 

@@ -12,6 +12,10 @@ void Simulation::prepare_launch(std::int64_t count, const AgentType& type) {
   if (count < 0) {
     throw std::invalid_argument(fmt::format("cannot launch {} agents ({})", count, type.name));
   }
+  if (count > Population::most_agents) {
+    throw InputError(fmt::format("cannot launch {} agents ({}): the limit is {}", count, type.name,
+                                 Population::most_agents));
+  }
   population_.declare(type);
 }
 

@@ -50,7 +50,8 @@ std::size_t Population::add_type(const AgentType& type) {
 }
 
 void Population::add_chunk(std::size_t type_index) {
-  if (chunks_.size() == no_slot / Chunk::size) throw std::length_error("too many live agents");
+  if (std::ssize(chunks_) > most_agents / Chunk::size)
+    throw std::length_error("too many live agents");
   const auto first = static_cast<Slot>(chunks_.size() * Chunk::size);
   chunks_.push_back(std::make_unique<Chunk>(*types_[type_index], type_index));
   for (Slot slot = first + Chunk::size; slot > first;) vacant_[type_index].push_back(--slot);

@@ -50,6 +50,8 @@ class Chunk {
 
 class Population {
  public:
+  static constexpr std::int64_t most_agents = 2'000'000'000;  ///< Alive at once.
+
   explicit Population(std::uint64_t seed) : seed_(seed) {}
 
   /// Makes the type known, and returns its index in types().

@@ -1,4 +1,6 @@
 // Starting and running strands. ending.cpp has how they end.
+#include <fmt/format.h>
+
 #include <lockstep/procedures/mailroom.hpp>
 #include <lockstep/procedures/runtime.hpp>
 #include <lockstep/simulation.hpp>
@@ -81,6 +83,8 @@ void Runtime::run_tick() {
     ready_.splice(ready_.end(), spare_timer_.mapped());
   }
   signals.let_in();
+  std::int64_t beyond_limit =
+      -std::min(most_wakeups, never / 2) - (100 * static_cast<std::int64_t>(live_));
   do {
     while (!ready_.empty()) {
       Strand& strand = ready_.front();
@@ -89,10 +93,26 @@ void Runtime::run_tick() {
         __builtin_prefetch(ready_.front().top);
         __builtin_prefetch(ready_.front().wait);
       }
+      if (++beyond_limit > 0) [[unlikely]]
+        note_suspect(strand, beyond_limit);
       resume(strand);
     }
   } while (signals.process_next());
   if (!unseen_failures_.empty()) check_failures(false);
+}
+
+// A few more turns of the loop show who is in it.
+void Runtime::note_suspect(const Strand& strand, std::int64_t beyond_limit) {
+  if (beyond_limit == 1) suspects_.clear();
+  if (suspects_.size() < 8) {
+    suspects_.insert(fmt::format("{} of agent {}, after {}", strand.top->name, strand.owner.id,
+                                 strand.wait != nullptr ? strand.wait->describe() : "its start"));
+  }
+  if (beyond_limit < 100) return;
+  throw std::runtime_error(fmt::format(
+      "procedures have woken over {} times without time passing, which looks like a loop: {}. "
+      "Let one of them sleep or, if this is meant, call sim.allow_wakeups()",
+      most_wakeups, fmt::join(suspects_, "; ")));
 }
 
 void Runtime::resume(Strand& strand) {

@@ -7,6 +7,7 @@
 #include <lockstep/procedures/strand.hpp>
 #include <lockstep/signals/switchboard.hpp>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 namespace lockstep {
@@ -23,11 +24,15 @@ class Runtime {
   Switchboard signals;
   Mailroom& mailroom();
 
+  /// In one tick, besides 100 for each procedure that is alive at its start.
+  std::int64_t most_wakeups = 5'000'000;
+
   // For the simulation.
 
   [[nodiscard]] Tick next_due() const;
 
   /// Runs procedures and processes signals, until all wait and no signal is left.
+  /// It throws if they never stop waking each other.
   void run_tick();
 
   /// Cancels a dead agent's procedures.
@@ -80,6 +85,7 @@ class Runtime {
 
   void set_timer(Strand& strand, Tick deadline);
   void resume(Strand& strand);
+  void note_suspect(const Strand& strand, std::int64_t beyond_limit);
   void settle();
   void unwind(Strand& root);
   void conclude(Strand& strand);
@@ -96,6 +102,7 @@ class Runtime {
   std::deque<Ref<Strand>> ending_;
   std::vector<Ref<Strand>> unseen_failures_;
   std::unique_ptr<Mailroom> mailroom_;
+  std::set<std::string> suspects_;
   Strand* running_ = nullptr;
   bool settling_ = false;
   ProcedureId last_id_ = 0;

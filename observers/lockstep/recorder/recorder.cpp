@@ -83,12 +83,23 @@ std::int64_t Recorder::open(schema::Store store, const schema::RunInputs& inputs
   for (const Table& table : tables_) layouts.push_back(&table.layout_);
   store_ = std::make_unique<schema::RunWriter>(std::move(store), inputs, layouts);
   writer_ = std::make_unique<WriterThread>(*store_);
-  sim_.launch(Clerk(*this));  // After all other watchers, any of which could still fail a tick.
+  follow();
   return store_->run();
 }
 
+// After all other watchers, any of which could still fail a tick.
+void Recorder::follow() { sim_.launch(Clerk(*this)); }
+
+void Recorder::take_over(std::unique_ptr<schema::RunWriter> store,
+                         const std::string& command_line) {
+  store_ = std::move(store);
+  store_->reopen(command_line);
+  writer_ = std::make_unique<WriterThread>(*store_);
+  if (whole_tick_ >= 0) commit();
+}
+
 void Recorder::end_tick() {
-  if (const std::string* error = writer_->error()) throw std::runtime_error(*error);
+  if (writer_ && writer_->error() != nullptr) throw std::runtime_error(*writer_->error());
   for (const Metric& reported : sim_.metrics()) {
     std::visit([&](auto value) { metric(reported.tick, reported.name, value); }, reported.value);
   }
@@ -96,7 +107,7 @@ void Recorder::end_tick() {
   const bool keep =
       fingerprint_every_ > 0 &&
       (whole_tick_ < 0 || now / fingerprint_every_ > whole_tick_ / fingerprint_every_);
-  const bool commit = writer_->wants_commit();
+  const bool commit = writer_ && writer_->wants_commit();
   if (keep || commit) note(sim_.digest());
   if (keep) keep_digest();
   store_new_files();
@@ -156,14 +167,14 @@ void Recorder::commit() {
   writer_->drain();
 }
 
-RunResult Recorder::close(Status status, const std::string& error) {
+RunResult Recorder::close(Status status, const std::string& error, const std::string& context) {
   if (!writer_) throw std::logic_error("the recorder is not open");
   try {
     sim_.start();
     if (digested_.tick != whole_tick_) note(sim_.digest());
     sim_.finish();
   } catch (...) {
-    return fail(current_cause());
+    return fail(context + current_cause());
   }
   return end(status, error);
 }

@@ -56,6 +56,15 @@ class Recorder {
     return open(schema::Store(file), inputs);
   }
 
+  // To go on with a stored run, in place of open(): catch_up() before the watchers are attached,
+  // follow() after, run the simulation to the run's last tick, and take_over(). The watchers see
+  // all of it, so they go on as if there had been no break.
+
+  /// Drops the rows that the file has: those before this tick.
+  void catch_up(Tick tick) { catching_up_to_ = tick; }
+  void follow();
+  void take_over(std::unique_ptr<schema::RunWriter> store, const std::string& command_line);
+
   /// Between ticks: commits all so far, and waits until others can read it.
   void commit();
 
@@ -63,7 +72,9 @@ class Recorder {
   void amend(std::string experiment) { amendment_ = std::move(experiment); }
 
   /// Finishes the simulation and the record. The result is `failed` if either cannot be done.
-  RunResult close(Status status = Status::finished, const std::string& error = {});
+  /// `context` comes before an error that arises in it.
+  RunResult close(Status status = Status::finished, const std::string& error = {},
+                  const std::string& context = {});
 
   /// Ends the record at the last whole tick, after the simulation has thrown.
   RunResult fail(const std::string& error, const DigestAt& digest_at = {});
@@ -71,6 +82,11 @@ class Recorder {
  private:
   friend class Table;
   struct Clerk;
+
+  [[nodiscard]] bool is_stored(Tick tick, schema::Destination destination) const {
+    return whole_tick_ < catching_up_to_ &&
+           (tick < catching_up_to_ || destination == schema::Destination::events);
+  }
 
   void end_tick();
   void store_new_files();
@@ -91,6 +107,7 @@ class Recorder {
   std::map<std::string, std::pair<Tick, Metric::Value>, std::less<>> last_metrics_;
   Table* files_ = nullptr;
   std::set<std::string> stored_files_;
+  Tick catching_up_to_ = -1;
   Tick whole_tick_ = -1;
   Tick kept_digest_tick_ = -1;
   schema::Checkpoint digested_;

@@ -24,6 +24,7 @@ void Table::end_rows(std::size_t count, Tick tick) {
     }
     bytes += (rows * sizeof(double)) + column.text.size();
   }
+  if (recorder_.is_stored(tick, layout_.destination)) return batch_.truncate(batch_.rows);
   if (batch_.ticks.empty() || batch_.ticks.back().tick != tick) batch_.ticks.push_back({tick, 0});
   batch_.ticks.back().end = batch_.rows = rows;
   if (bytes >= batch_bytes) recorder_.ship();

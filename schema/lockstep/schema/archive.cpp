@@ -41,7 +41,7 @@ void Archive::attach(const std::filesystem::path& file, const std::string& name)
   if (!std::filesystem::is_regular_file(file))
     throw Refusal("there is no database " + file.string());
   try {
-    query("ATTACH ? AS ?", {std::filesystem::absolute(file).string(), name}).next();
+    query("ATTACH ? AS ?", {uri_for_reading(file), name}).next();
   } catch (const std::runtime_error& error) {
     throw Refusal(fmt::format("cannot attach {}: {}", file.string(), error.what()));
   }

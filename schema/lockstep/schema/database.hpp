@@ -17,6 +17,9 @@ SQLite::Database open_for_writing(const std::filesystem::path& file, bool synced
 /// Creates nothing, and the connection cannot write.
 SQLite::Database open_for_reading(const std::filesystem::path& file);
 
+/// How to name a file that is attached in order to read it.
+std::string uri_for_reading(const std::filesystem::path& file);
+
 /// Takes the write lock at once, and rolls back unless it is committed.
 class WriteTransaction {
  public:

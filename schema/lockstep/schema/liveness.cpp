@@ -32,7 +32,8 @@ bool has_writer(SQLite::Database& db, std::int64_t run) {
 RunLock::RunLock(SQLite::Database& db, std::int64_t run)
     : path_(lock_path(db, run)),
       descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-  if (descriptor_ >= 0 && ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  // It waits only for readers, each of which holds the lock for a moment to see if it is free.
+  if (descriptor_ >= 0 && ::flock(descriptor_, LOCK_EX) == 0) return;
   const int cause = errno;
   ::close(descriptor_);
   throw std::system_error(cause, std::generic_category(), "cannot lock " + path_);

@@ -12,6 +12,7 @@ namespace lockstep::schema {
 
 class RunLock {
  public:
+  /// Inside a write transaction, for a run that has no writer.
   RunLock(SQLite::Database& db, std::int64_t run);
   RunLock(const RunLock&) = delete;
   RunLock& operator=(const RunLock&) = delete;

@@ -42,7 +42,7 @@ Merger::Merger(Store store, bool use_thread)
 void Merger::merge(const std::filesystem::path& source, Ids ids) {
   SQLite::Database reader = open_for_reading(source);
   SQLite::Statement attach(db_, "ATTACH ? AS source");
-  attach.bind(1, std::filesystem::absolute(source).string());
+  attach.bind(1, uri_for_reading(source));
   attach.exec();
   try {
     merge_attached(reader, ids);
@@ -101,14 +101,8 @@ void Merger::copy(const std::vector<std::int64_t>& runs, Ids ids) {
     note.reset();
   }
 
-  std::vector<std::pair<std::string, std::string>> tables;
-  for (Rows rows(db_.getHandle(), sql::merge::tables); rows.next();) {
-    tables.emplace_back(rows.text(0), rows.text(1));
-  }
-  constexpr std::string_view of_series = "_ticks_";
-  for (const auto& [name, definition] : tables) {
-    name.starts_with(of_series) ? copy_series(name.substr(of_series.size()))
-                                : copy_table(name, definition);
+  for (const RunTable& table : tables_of_runs(db_, "source")) {
+    table.series.empty() ? copy_table(table.name, table.definition) : copy_series(table.series);
   }
   db_.exec(sql::merge::contents);
   transaction.commit();
@@ -144,12 +138,6 @@ void Merger::copy_table(const std::string& name, const std::string& definition) 
   db_.exec(fmt::format(fmt::runtime(sql::merge::table), fmt::arg("table", identifier(name)),
                        fmt::arg("columns", listed(columns)),
                        fmt::arg("values", listed(columns, "r."))));
-}
-
-void Merger::sync() {
-  // A commit that changes something, under this setting, syncs the whole log.
-  db_.exec("PRAGMA synchronous = FULL");
-  db_.exec(fmt::format("PRAGMA user_version = {}", db_.execAndGet("PRAGMA user_version").getInt()));
 }
 
 }  // namespace lockstep::schema

@@ -30,7 +30,7 @@ class Merger {
   void merge(const std::filesystem::path& source, Ids ids = Ids::fresh);
 
   /// What has been merged is on disk on return.
-  void sync();
+  void sync() { store_.sync(); }
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
 

@@ -12,7 +12,8 @@ namespace {
   if (code == SQLITE_ERROR || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG) {
     throw Refusal(sqlite3_errmsg(db));
   }
-  throw std::runtime_error(sqlite3_errmsg(db));
+  throw std::runtime_error(std::string(sqlite3_db_filename(db, "main")) + ": " +
+                           sqlite3_errmsg(db));
 }
 
 // Null if only blanks and comments are left.

@@ -1,8 +1,10 @@
 #include <SQLiteCpp/VariadicBind.h>
+#include <fmt/core.h>
 
 #include <boost/uuid/random_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
 #include <lockstep/schema/connection.hpp>
+#include <lockstep/schema/erasure.hpp>
 #include <lockstep/schema/liveness.hpp>
 #include <lockstep/schema/run_writer.hpp>
 #include <lockstep/schema/sql.hpp>
@@ -67,6 +69,8 @@ struct RunWriter::State {
   std::int64_t run = 0;
   std::optional<RunLock> lock{};
   bool tick_is_open = false;
+  std::int64_t resumed_at = -1;
+  double earlier_seconds = 0;
 
   ~State() {
     try {
@@ -99,7 +103,34 @@ RunWriter::RunWriter(Store store, const RunInputs& inputs,
   state_->run_statement("COMMIT");
 }
 
+RunWriter::RunWriter(Store store, std::int64_t run, std::int64_t tick)
+    : state_(new State{std::move(store)}) {
+  SQLite::Database& db = state_->connection.db;
+  state_->begin();
+  mark_crashes(db);
+  SQLite::Statement progress(db, sql::read::progress);
+  progress.bind(1, run);
+  if (has_writer(db, run) || !progress.executeStep() || progress.getColumn(0).getInt64() != tick) {
+    throw Refusal(fmt::format("run {} is being written by another process", run));
+  }
+  state_->run = run;
+  state_->resumed_at = tick;
+  state_->earlier_seconds = progress.getColumn(1).getDouble();
+  progress.reset();
+  state_->lock.emplace(db, run);
+  state_->wal_keeper.emplace(db);
+  state_->run_statement("COMMIT");
+}
+
 RunWriter::~RunWriter() = default;
+
+void RunWriter::reopen(const std::string& command_line) {
+  state_->begin();
+  erase_ticks_from(state_->connection.db, run(), state_->resumed_at);
+  SQLite::Statement& update = state_->connection.statement(sql::write::reopen_run);
+  SQLite::bind(update, run(), command_line);
+  update.exec();
+}
 
 std::int64_t RunWriter::run() const { return state_->run; }
 bool RunWriter::has_readers() const { return state_->lasting; }
@@ -127,7 +158,7 @@ void RunWriter::commit(const Checkpoint& checkpoint, double seconds) {
   update.bind(":tick", checkpoint.tick);
   update.bind(":digest", checkpoint.digest);
   update.bind(":parts", checkpoint.parts);
-  update.bind(":seconds", seconds);
+  update.bind(":seconds", state_->earlier_seconds + seconds);
   update.exec();
   state_->run_statement("COMMIT");
   if (state_->wal_keeper) state_->wal_keeper->after_commit();

@@ -14,6 +14,11 @@ class RunWriter {
  public:
   /// Adds the run as running, and makes its tables. If one is refused, nothing is added.
   RunWriter(Store store, const RunInputs& inputs, std::span<const TableLayout* const> tables);
+
+  /// Takes over a run that has not finished, and stands at this tick. It is refused if another
+  /// process is writing it. The file stays as it is until reopen().
+  RunWriter(Store store, std::int64_t run, std::int64_t tick);
+
   RunWriter(const RunWriter&) = delete;
   RunWriter& operator=(const RunWriter&) = delete;
   ~RunWriter();
@@ -22,6 +27,9 @@ class RunWriter {
 
   /// Whether anybody can be looking at the run while it is written.
   [[nodiscard]] bool has_readers() const;
+
+  /// As of the next commit, the run is running again and has no rows of its last tick.
+  void reopen(const std::string& command_line);
 
   /// A new layout gets its table or columns first.
   void append(const TableLayout& table, const Batch& batch);

@@ -72,6 +72,19 @@ std::vector<StoredColumn> stored_columns(SQLite::Database& db, const std::string
   return columns;
 }
 
+std::vector<RunTable> tables_of_runs(SQLite::Database& db, std::string_view file) {
+  constexpr std::string_view of_series = "_ticks_";
+  std::vector<RunTable> tables;
+  for (SQLite::Statement list(
+           db, fmt::format(fmt::runtime(sql::read::tables_of_runs), fmt::arg("file", file)));
+       list.executeStep();) {
+    const std::string name = list.getColumn(0).getString();
+    tables.push_back({name, list.getColumn(1).getString(),
+                      name.starts_with(of_series) ? name.substr(of_series.size()) : ""});
+  }
+  return tables;
+}
+
 void check(const TableLayout& layout) {
   if (layout.destination != Destination::series) return;
   check_spelling(layout.name);

@@ -17,6 +17,15 @@ struct StoredColumn {
 
 std::vector<StoredColumn> stored_columns(SQLite::Database& db, const std::string& table);
 
+struct RunTable {
+  std::string name;
+  std::string definition;
+  std::string series;  ///< Empty unless it holds the ticks of one.
+};
+
+/// The tables with a column `run`, in "main" or in an attached file.
+std::vector<RunTable> tables_of_runs(SQLite::Database& db, std::string_view file);
+
 /// The type of a stored column. One that has none, and takes any value, counts as text.
 SqlType sql_type_named(std::string_view name);
 

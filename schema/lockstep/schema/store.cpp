@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <lockstep/schema/connection.hpp>
+#include <lockstep/schema/erasure.hpp>
 #include <lockstep/schema/liveness.hpp>
 #include <lockstep/schema/sql.hpp>
 #include <lockstep/schema/store.hpp>
@@ -28,6 +29,27 @@ bool Store::explain_crashes(const std::string& error) {
   const int crashes = explain.exec();
   transaction.commit();
   return crashes > 0;
+}
+
+void Store::remove(const std::vector<std::int64_t>& runs) {
+  SQLite::Database& db = connection_->db;
+  WriteTransaction transaction(db);
+  mark_crashes(db);
+  for (const std::int64_t run : runs) {
+    if (has_writer(db, run)) throw Refusal(fmt::format("run {} is being written", run));
+    erase_run(db, run);
+  }
+  transaction.commit();
+}
+
+void Store::compact() { connection_->db.exec("VACUUM"); }
+
+void Store::sync() {
+  SQLite::Database& db = connection_->db;
+  // A commit that changes something, under this setting, syncs the whole log.
+  db.exec("PRAGMA synchronous = FULL");
+  const int version = db.execAndGet("PRAGMA user_version").getInt();
+  db.exec(fmt::format("PRAGMA user_version = {}", version));
 }
 
 std::int64_t Store::last_id() const {

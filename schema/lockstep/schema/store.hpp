@@ -27,6 +27,15 @@ class Store {
   /// Marks the runs whose writers are gone, and gives them this error. Says whether there were any.
   bool explain_crashes(const std::string& error);
 
+  /// Removes these runs, all or none. One that is being written is refused.
+  void remove(const std::vector<std::int64_t>& runs);
+
+  /// Gives the space of removed runs back to the file system.
+  void compact();
+
+  /// What has been committed is on disk on return.
+  void sync();
+
   /// The id of the run that was added last, or 0.
   [[nodiscard]] std::int64_t last_id() const;
 

@@ -19,6 +19,8 @@ WalKeeper::WalKeeper(SQLite::Database& db) : db_(db) {
     return SQLITE_OK;
   };
   sqlite3_wal_hook(db.getHandle(), note_pages, &pages_);
+  // When the log starts again, it gives back what a long reader made it grow by.
+  db.exec("PRAGMA journal_size_limit = 335544320");
 }
 
 WalKeeper::~WalKeeper() {
@@ -26,12 +28,16 @@ WalKeeper::~WalKeeper() {
   if (copying_.valid()) copying_.wait();
   // Closing would do this too, but under a lock that turns readers away.
   checkpoint(db_, SQLITE_CHECKPOINT_PASSIVE);
+  // A reader that stays connected would keep the log's file at its largest. This waits for nobody.
+  sqlite3_busy_timeout(db_.getHandle(), 0);
+  checkpoint(db_, SQLITE_CHECKPOINT_TRUNCATE);
 }
 
 void WalKeeper::after_commit() {
   if (pages_ < pages_to_copy) return;
   if (!copier_) {
-    copier_.emplace(db_.getFilename(), SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, 1000);
+    copier_.emplace(sqlite3_db_filename(db_.getHandle(), "main"),
+                    SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX, 1000);
     copier_->tryExec("PRAGMA user_version");  // A connection finds the log when it first reads.
   }
   if (pages_ >= restart_at_) {

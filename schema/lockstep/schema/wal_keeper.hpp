@@ -11,7 +11,8 @@ namespace lockstep::schema {
 
 class WalKeeper {
  public:
-  /// Takes over from the connection's own automatic checkpoints.
+  /// Takes over from the connection's own automatic checkpoints, until the connection's work is
+  /// done.
   explicit WalKeeper(SQLite::Database& db);
   WalKeeper(const WalKeeper&) = delete;
   WalKeeper& operator=(const WalKeeper&) = delete;

@@ -28,12 +28,19 @@ enum class Flaw : std::uint8_t {
   letter,
   birth,
   role,
+  getter_throws,
+  skill_throws,
+  procedure_throws,
+  watcher_throws,
+  signal_loop,
 };
 
 constexpr auto enum_names(Flaw /*tag*/) {
-  return std::array{"none", "counter",      "pointer_set", "wall_clock", "getter",
-                    "sine", "thread_state", "throws",      "killed",     "killed_in_set_up",
-                    "slow", "ulp",          "letter",      "birth",      "role"};
+  return std::array{
+      "none",          "counter",      "pointer_set",      "wall_clock",     "getter",
+      "sine",          "thread_state", "throws",           "killed",         "killed_in_set_up",
+      "slow",          "ulp",          "letter",           "birth",          "role",
+      "getter_throws", "skill_throws", "procedure_throws", "watcher_throws", "signal_loop"};
 }
 
 struct Params {
@@ -79,7 +86,12 @@ struct Walker {
   bool counts_looks = false;
   mutable int looks = 0;
 
-  [[nodiscard]] int seen() const { return looks += counts_looks ? 1 : 0; }
+  bool unreadable = false;
+
+  [[nodiscard]] int seen() const {
+    if (unreadable) throw std::runtime_error("unreadable");
+    return looks += counts_looks ? 1 : 0;
+  }
 
   static constexpr auto fields = lockstep::fields(
       field("x", &Walker::x), field("lit", &Walker::lit), field("seen", &Walker::seen));
@@ -97,6 +109,8 @@ struct Walker {
     if (is_edited("halt")) self.sim.halt();
     if (params.flaw == Flaw::birth) self.sim.launch("twin", Walker{}, walkers);
     if (params.flaw == Flaw::role) self.request(club);
+    if (params.flaw == Flaw::procedure_throws)
+      self.spawn([] { throw std::runtime_error("stumbled"); });
     misbehave(params.flaw);
   }
 
@@ -107,11 +121,43 @@ struct Walker {
     if (flaw == Flaw::wall_clock) x += static_cast<double>(std::time(nullptr) % 1000);
     if (flaw == Flaw::sine) x += sines();
     if (flaw == Flaw::ulp) x = std::nextafter(x, HUGE_VAL);
+    unreadable = flaw == Flaw::getter_throws;
     if (flaw == Flaw::throws) throw std::runtime_error("tripped");
     if (flaw == Flaw::killed) std::raise(SIGKILL);
     if (flaw == Flaw::slow) std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
 };
+
+struct Clerk : TaskAgent {
+  static constexpr auto fields = lockstep::fields();
+};
+
+struct Squeamish : Watcher {
+  const char* cry = "fainted";
+  void observe() const { throw std::runtime_error(cry); }
+};
+
+Procedure<> rally(Self self, Subject<Nothing> ball) {
+  co_await self.sleep(4);
+  while (true) {
+    self.signal(ball);
+    co_await self.wait(ball);
+  }
+}
+
+void add_troublemakers(Simulation& sim, Flaw flaw) {
+  if (flaw == Flaw::skill_throws) {
+    const auto file = sim.skill("file");
+    Clerk clerk;
+    clerk.learn(file, [](Task&) { throw std::runtime_error("unskilled"); });
+    sim.request(4, sim.launch(std::move(clerk)), file);
+  }
+  if (flaw == Flaw::watcher_throws) sim.watch(Squeamish{}, {.from = 5});
+  if (flaw == Flaw::signal_loop) {
+    sim.allow_wakeups(1000);
+    sim.from_outside().spawn(rally(sim.from_outside(), sim.subject("ball")));
+  }
+}
 
 void set_up(Simulation& sim, const Params& params) {
   if (params.flaw == Flaw::killed_in_set_up) std::raise(SIGKILL);
@@ -119,6 +165,7 @@ void set_up(Simulation& sim, const Params& params) {
   sim.launch(5, Walker{.counts_looks = params.flaw == Flaw::getter}, walkers);
   sim.activate<&Walker::walk>(walkers, {}, walkers, sim.role("park", "member"), params);
   sim.after_tick([](Simulation& sim) { sim.report("lead", sim.peek<Walker>({3})->x); });
+  add_troublemakers(sim, params.flaw);
   if (params.flaw != Flaw::thread_state) return;
   sim.activate_parallel<Walker>(
       walkers, [first = std::this_thread::get_id()](Walker& walker, ParallelSelf&) {

@@ -2,6 +2,7 @@
 #include <lockstep/program.hpp>
 #include <lockstep/spaces.hpp>
 
+#include "bad_disk.hpp"
 #include "faulty.hpp"
 
 namespace {
@@ -147,6 +148,7 @@ void attach_moody(Watching& watching, const MoodyParams& params) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  install_bad_disk();
   return lockstep::main(argc, argv,
                         {.models = {{.name = "zoo", .set_up = set_up, .ticks = 20},
                                     {.name = "village", .set_up = set_up_village, .ticks = 10},

@@ -11,6 +11,7 @@ constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 
 // A signal handler can reach nothing but globals.
 std::atomic<Simulation*> target;
+std::atomic<bool> pipe_closed;
 std::atomic<int> received;
 std::atomic<std::time_t> received_at;
 
@@ -40,6 +41,12 @@ void handle_with(void (*handler)(int)) {
 
 }  // namespace
 
+void note_closed_pipes() {
+  std::signal(SIGPIPE, [](int) { pipe_closed = true; });
+}
+
+bool pipe_has_closed() { return pipe_closed; }
+
 Interruption::Interruption(Simulation* sim) {
   target = sim;
   received = 0;
@@ -49,7 +56,9 @@ Interruption::Interruption(Simulation* sim) {
 Interruption::~Interruption() {
   target = nullptr;
   // After a signal the handler stays, so that a repeat does not cut off the result.
-  if (received == 0) handle_with(SIG_DFL);
+  if (received != 0) return;
+  handle_with(SIG_DFL);
+  note_closed_pipes();
 }
 
 void Interruption::follow(Simulation* sim) {

@@ -6,6 +6,10 @@
 
 namespace lockstep {
 
+/// Makes a write to a closed pipe fail, rather than end the process without a word.
+void note_closed_pipes();
+bool pipe_has_closed();
+
 class Interruption {
  public:
   /// Without a simulation, it only notes the signal.

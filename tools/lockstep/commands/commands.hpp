@@ -18,6 +18,8 @@ Command show_command();
 Command query_command();
 Command compare_command();
 Command replay_command();
+Command resume_command();
+Command delete_command();
 Command verify_command();
 Command audit_command();
 Command sweep_command();

@@ -12,13 +12,18 @@
 namespace lockstep {
 
 std::vector<Option> with_run_options(std::vector<Option> own) {
+  own.insert(own.end(),
+             {{"label", "TEXT", "A name for the run"},
+              watch_option,
+              no_watch_option,
+              {"fingerprint-every", "N", "Keep a digest every N ticks (0: only the last)"}});
+  return with_process_options(std::move(own));
+}
+
+std::vector<Option> with_process_options(std::vector<Option> own) {
   own.insert(
       own.end(),
-      {{"label", "TEXT", "A name for the run"},
-       watch_option,
-       no_watch_option,
-       {"fingerprint-every", "N", "Keep a digest every N ticks (0: only the last)"},
-       {"threads", "N", "For parallel activators; it changes no result (default: all cores)"},
+      {{"threads", "N", "For parallel activators; it changes no result (default: all cores)"},
        {"log-level", "LEVEL", "trace, debug, info, warning (default), error or off"},
        {"log-file", "FILE", "Append the log to this file, not to standard error"},
        {"log-console", nullptr, "Log to standard error as well as to the file"},
@@ -150,7 +155,7 @@ int report(const Execution& execution, const RunResult& result, const Arguments&
     std::cerr << fmt::format("run {} failed: {}\n", result.run, result.error);
   if (arguments.has("json")) {
     Report facts{{"run", result.run},
-                 {"db", arguments.db()},
+                 {"db", execution.db()},
                  {"model", experiment.model->name},
                  {"seed", experiment.seed.value_or(0)},
                  {"status", name_of(result.status)},
@@ -166,7 +171,7 @@ int report(const Execution& execution, const RunResult& result, const Arguments&
                              result.run, name_of(result.status), experiment.model->name,
                              experiment.seed.value_or(0), std::max<Tick>(end.tick, 0),
                              end.digest.empty() ? "unknown" : end.digest, execution.seconds(),
-                             arguments.db());
+                             execution.db());
   }
   if (result.status == Status::interrupted) return exit_signalled + Interruption::signal();
   return result.status == Status::finished ? exit_ok : exit_failed;

@@ -19,7 +19,10 @@ inline constexpr Option no_watch_option{"no-watch", nullptr, "Use no watchers"};
 inline constexpr Option jobs_option{"jobs,j", "N",
                                     "How many processes at once (default: all cores)"};
 
-/// These, and then the options for watchers, threads, the log and the database.
+/// These, and then the options for threads, the log and the database.
+std::vector<Option> with_process_options(std::vector<Option> own);
+
+/// The same, with those for a new run's label and watchers between them.
 std::vector<Option> with_run_options(std::vector<Option> own);
 
 int jobs_of(const Arguments& arguments);

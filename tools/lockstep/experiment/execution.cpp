@@ -36,6 +36,7 @@ Execution::Execution(Experiment experiment, RunSettings settings)
   const Tick interval = trial_.digest_interval();
   experiment_.fingerprint_every = interval;
   recorder_ = std::make_unique<Recorder>(sim(), interval, started_);
+  recorder_->catch_up(settings_.resume_at);
   if (!set_up_error_.empty()) return;
 
   watching_ = std::make_unique<Watching>(
@@ -76,6 +77,14 @@ std::string refusal_of(const Experiment& experiment) {
   }
 }
 
+bool Execution::catch_up() {
+  if (!std::exchange(following_, true)) recorder_->follow();
+  if (settings_.resume_at < 0) return true;
+  if (!set_up_error_.empty()) throw RunError(set_up_error_);
+  sim().start();
+  return sim().now() == settings_.resume_at || run(settings_.resume_at);
+}
+
 RunResult Execution::record_whole() {
   return record([&] {
     while (!run()) {
@@ -85,9 +94,13 @@ RunResult Execution::record_whole() {
 }
 
 RunResult Execution::record(const std::function<Status()>& drive) {
-  schema::RunInputs inputs = inputs_of(experiment_, settings_);
-  inputs.reproducible = !sim().realtime();
-  recorder_->open(settings_.store ? *settings_.store : schema::Store(settings_.db), inputs);
+  if (resumed_) {
+    recorder_->take_over(std::move(resumed_), settings_.provenance.command_line);
+  } else {
+    schema::RunInputs inputs = inputs_of(experiment_, settings_);
+    inputs.reproducible = !sim().realtime();
+    recorder_->open(settings_.store ? *settings_.store : schema::Store(settings_.db), inputs);
+  }
   std::string error = set_up_error_;
   Status status = Status::failed;
   bool whole = error.empty();  // Whether the simulation stands at the end of a tick.
@@ -102,9 +115,10 @@ RunResult Execution::record(const std::function<Status()>& drive) {
       whole = false;
     }
   }
-  if (!error.empty()) error = fmt::format("model {}, {}", experiment_.model->name, error);
+  const std::string context = fmt::format("model {}, ", experiment_.model->name);
+  if (!error.empty()) error.insert(0, context);
   RunResult result = whole
-                         ? recorder_->close(status, error)
+                         ? recorder_->close(status, error, context)
                          : recorder_->fail(error, [&](Tick tick) { return digest_by_rerun(tick); });
   seconds_ = seconds_since(started_);
   return result;

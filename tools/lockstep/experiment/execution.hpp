@@ -14,6 +14,7 @@ struct RunSettings {
   std::function<void(Simulation&)> before_set_up{};
   std::function<void(Simulation&)> after_set_up{};
   std::string replay_of{};
+  Tick resume_at = -1;  ///< The last whole tick of the stored run that is to go on.
   std::optional<schema::Store> store{};  ///< In place of `db`.
   std::optional<std::int64_t> id{};
   std::optional<schema::SweepPlace> sweep{};
@@ -33,6 +34,7 @@ class Execution {
 
   [[nodiscard]] Simulation& sim() { return trial_.sim; }
   [[nodiscard]] const Simulation& sim() const { return trial_.sim; }
+  [[nodiscard]] std::string db() const { return settings_.db; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
 
   /// Records the run. `drive` advances it with the calls below, and says how it ended.
@@ -40,6 +42,13 @@ class Execution {
 
   /// The same, from its start to its end.
   RunResult record_whole();
+
+  /// For a stored run, before record(): runs unrecorded to its last whole tick. Returns false if it
+  /// was paused on the way, and may then be called again.
+  bool catch_up();
+
+  /// Has record() go on with that run, in place of adding one.
+  void take_over(std::unique_ptr<schema::RunWriter> store) { resumed_ = std::move(store); }
 
   /// Runs up to this tick or the experiment's limit, with the experiment's inputs.
   /// Returns false if it was paused on the way.
@@ -69,6 +78,8 @@ class Execution {
   std::string set_up_error_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<Watching> watching_;
+  std::unique_ptr<schema::RunWriter> resumed_;
+  bool following_ = false;
   double seconds_ = 0;
   double step_seconds_ = 0;
 };

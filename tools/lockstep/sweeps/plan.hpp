@@ -8,7 +8,7 @@ namespace lockstep {
 
 class Plan {
  public:
-  static constexpr std::size_t most_runs = 10'000'000;
+  static constexpr std::size_t most_runs = 1'000'000;
 
   /// Checks all but the arms' values, which experiment() does. The catalog must outlive it.
   Plan(const Json& document, const Catalog& catalog);

@@ -1,0 +1,88 @@
+// A libFuzzer target for the parsers that are Lockstep's own. The first byte picks one. Each must
+// accept its input or refuse it as bad, and do nothing else.
+#include <iostream>
+#include <lockstep/analysis/run_selection.hpp>
+#include <lockstep/cli/prompt.hpp>
+#include <lockstep/experiment/spelling.hpp>
+#include <lockstep/processes/temporary_folder.hpp>
+#include <lockstep/spaces.hpp>
+#include <lockstep/sweeps/plan.hpp>
+#include <models.hpp>
+#include <sstream>
+
+namespace {
+
+using namespace lockstep;
+
+const Catalog& catalog() {
+  static const Catalog all{models::all(), builtin_watchers()};
+  return all;
+}
+
+Experiment small(const char* model, const Json& watchers) {
+  return resolve(
+      {{"model", model}, {"seed", 1}, {"ticks", 30}, {"label", "a:b=c"}, {"watchers", watchers}},
+      catalog());
+}
+
+const std::string& file_of_one_run() {
+  static const TemporaryFolder folder;
+  static const std::string file = folder / "runs.db";
+  if (!std::filesystem::exists(file))
+    Execution(small("ants", Json::array()), {.db = file}).record_whole();
+  return file;
+}
+
+void watcher_spec(const std::string& text) {
+  const Execution execution(small("termites", Json::array({watcher_from_text(text, catalog())})),
+                            {.db = {}});
+}
+
+void run_name(const std::string& text) {
+  // A name may start with a file, and only this target's own is to be opened.
+  if (text.find('/') != std::string::npos) return;
+  const RunSelection selection(text, file_of_one_run());
+  const StoredRun run(text, file_of_one_run());
+}
+
+void edge_list(const std::string& text) {
+  Simulation sim;
+  struct Node {};
+  sim.add<Network>("network").populate(sim, Graph::parse(text), Node{});
+}
+
+void prompt(const std::string& text) {
+  const TemporaryFolder folder;
+  std::istringstream typed(text);
+  std::ostringstream shown;
+  std::streambuf* const keyboard = std::cin.rdbuf(typed.rdbuf());
+  Execution execution(
+      small("factorial", Json::array()),
+      {.db = {}, .store = schema::Store(folder / "runs.db", schema::Store::Kind::scratch)});
+  const RunResult result = execution.record([&] { return converse(execution, shown); });
+  std::cin.rdbuf(keyboard);
+  // A request may fail the run in a skill, but no line may do so by itself.
+  if (result.status != Status::finished && result.error.find(", tick ") == std::string::npos)
+    throw std::logic_error(result.error);
+}
+
+void sweep_keys(const std::string& text) {
+  const Plan plan(parse_json(R"({"model": "wolf_sheep", "seed": 1, )" + text + "}"), catalog());
+  std::ignore = plan.experiment(plan.arms() - 1);
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  constexpr std::array parsers{watcher_spec, run_name, edge_list, prompt, sweep_keys};
+  if (size == 0) return 0;
+  try {
+    parsers.at(data[0] % parsers.size())(std::string(data + 1, data + size));
+  } catch (const InputError&) {
+    return 0;
+  } catch (const schema::Refusal&) {
+    return 0;
+  }
+  return 0;
+}
