@@ -14,6 +14,7 @@ target_compile_options(lockstep_kernel PUBLIC -fno-tree-slp-vectorize)
 target_link_libraries(lockstep_kernel
   PUBLIC Boost::headers Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::sleef PkgConfig::xxhash TBB::tbb)
+set_target_properties(lockstep_kernel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_precompile_headers(lockstep_kernel PRIVATE
   <fmt/core.h> <algorithm> <chrono> <filesystem> <functional> <map> <memory_resource> <ranges>)
 if(LOCKSTEP_SANITIZE STREQUAL "thread")

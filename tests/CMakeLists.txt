@@ -31,20 +31,21 @@ target_compile_definitions(test_support PUBLIC
   MPIEXEC="${mpiexec}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp schema/*.cpp observers/*.cpp tools/*.cpp)
-add_executable(lockstep_tests ${sources})
+lockstep_add_executable(lockstep_tests ${sources})
 add_dependencies(lockstep_tests lockstep lab epidemic farm)
 target_link_libraries(lockstep_tests PRIVATE
-  test_support lockstep_models lockstep::tools GTest::gmock_main rapidcheck)
+  test_support lockstep_models GTest::gmock_main rapidcheck)
 target_precompile_headers(lockstep_tests PRIVATE
   <gmock/gmock.h> <lockstep/kernel.hpp> <nlohmann/json.hpp> <rapidcheck.h>)
+set_target_properties(lockstep_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
 # The tests' own code gains little from optimisation, and takes twice as long to compile.
 target_compile_options(lockstep_tests PRIVATE -O0)
 gtest_discover_tests(lockstep_tests DISCOVERY_MODE PRE_TEST
   PROPERTIES TIMEOUT 120 ENVIRONMENT "RC_PARAMS=seed=1")
 
 # Only tools/fuzz builds it.
-add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp)
-target_link_libraries(fuzz_parsers PRIVATE lockstep::tools lockstep_models -fsanitize=fuzzer)
+lockstep_add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_link_libraries(fuzz_parsers PRIVATE lockstep_models -fsanitize=fuzzer)
 
 if(LOCKSTEP_SANITIZE STREQUAL "thread")
   add_executable(parallel_tests kernel/parallel_test.cpp)

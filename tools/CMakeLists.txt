@@ -9,6 +9,8 @@ target_include_directories(lockstep_tools PUBLIC .)
 target_link_libraries(lockstep_tools PUBLIC lockstep::observers PRIVATE Boost::program_options ${CMAKE_DL_LIBS})
 target_precompile_headers(lockstep_tools PRIVATE
   <fmt/format.h> <iostream> <lockstep/kernel.hpp> <nlohmann/json.hpp>)
+# Files that are compiled together instantiate the JSON library once.
+set_target_properties(lockstep_tools PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 # Most of this code runs once a command, and full optimisation would only slow the first build.
 target_compile_options(lockstep_tools PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_source_files_properties(

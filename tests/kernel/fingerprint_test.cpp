@@ -5,11 +5,11 @@
 namespace lockstep {
 namespace {
 
-struct Cell {
+struct Microbe {
   double level = 1;
   std::vector<std::string> words{"ab", "c"};
   static constexpr auto fields =
-      lockstep::fields(field("level", &Cell::level), field("words", &Cell::words));
+      lockstep::fields(field("level", &Microbe::level), field("words", &Microbe::words));
 };
 
 struct Ping {
@@ -38,14 +38,14 @@ std::vector<std::string> differing_parts(const Change& a, const Change& b) {
   return names;
 }
 
-Change cell(const Cell& state) {
+Change cell(const Microbe& state) {
   return [state](support::Stage& stage) { stage.sim.launch(state); };
 }
 
 TEST(Digest, PlacesADifferenceInState) {
   EXPECT_THAT(differing_parts(cell({}), cell({std::nextafter(1.0, 2.0)})),
-              ElementsAre("Cell.level"));
-  EXPECT_THAT(differing_parts(cell({}), cell({1, {"a", "bc"}})), ElementsAre("Cell.words"));
+              ElementsAre("Microbe.level"));
+  EXPECT_THAT(differing_parts(cell({}), cell({1, {"a", "bc"}})), ElementsAre("Microbe.words"));
   EXPECT_THAT(differing_parts(cell({NAN}), cell({-NAN})), IsEmpty());
 }
 

@@ -79,9 +79,11 @@ pageTest("the slider moves the agents to where SQL has them, by keyboard too", a
     page.locator(".stage").evaluate((canvas) => {
       const stage = new Stage(JSON.parse(document.getElementById("data").textContent).runs);
       const cells = [];
+      const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", { willReadFrequently: true });
+      pen.drawImage(canvas, 0, 0);
       for (let x = 0; x < 10; ++x) {
         for (let y = 0; y < 10; ++y) {
-          const [red, , , alpha] = canvas.getContext("2d").getImageData(2 * stage.left(x + 0.5), 2 * stage.top(y + 0.5), 1, 1).data;
+          const [red, , , alpha] = pen.getImageData(2 * stage.left(x + 0.5), 2 * stage.top(y + 0.5), 1, 1).data;
           if (alpha > 0) cells.push([x, y, red > 0 ? 1 : 0]);
         }
       }
@@ -128,7 +130,7 @@ pageTest("task agents are drawn, and their names stay text", async ({ page, lock
   const agents = [{ name, skills: { job: { stages: [[{ to: "saw", skill }]] } } }, { name: "saw", skills: { [skill]: { duration: 3 } } }];
   lockstep("run", file({ model: "tasks", label: "@script@ <!--", params: { agents, requests: [{ at: 0, to: name, skill: "job" }] } }));
   await open("1");
-  assert.deepEqual(await sections(), ["runs", "timeline", "sequence", "traffic"]);
+  assert.deepEqual(await sections(), ["runs", "metrics", "timeline", "sequence", "traffic"]);
   assert.equal(await page.locator("b, img").count(), 0);
   assert.ok((await page.locator("#sequence").textContent()).includes(skill));
   assert.equal(await page.locator("#sequence .message").count(), sql("SELECT count(*) FROM messages")[0][0]);
@@ -154,7 +156,7 @@ pageTest("a sweep's bands are those of its summary", async ({ page, lockstep, sq
   sql("SELECT params ->> 'regrowth', mean, low, high FROM sweep_summary WHERE params ->> 'sheep' = 30 ORDER BY 1").forEach(([x, ...values], arm) =>
     values.forEach((value, line) => assert.ok(lines[line][arm][0] === x && Math.abs(lines[line][arm][1] - value) < 1e-4)),
   );
-  await page.getByLabel("Against").selectOption("sheep");
+  await page.getByRole("combobox", { name: "Against" }).selectOption("sheep");
   assert.equal((await plotted("grass")).length, 9);
 
   lockstep("sweep", file({ ...plan, label: "cube", sweep: { sheep_birth: { from: 0, to: 1 }, wolf_birth: { from: 0, to: 1 } }, latin_hypercube: 15 }));

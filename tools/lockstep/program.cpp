@@ -80,8 +80,9 @@ int main(int argc, const char* const* argv, Catalog catalog) {
   note_closed_pipes();
   try {
     const int code = dispatch(program, {argv, argv + argc}, std::move(catalog));
-    if (!std::cout.flush() && code < exit_failed)
-      throw std::runtime_error("cannot write the output");
+    if (std::cout.flush()) return code;
+    if (code < exit_failed) throw std::runtime_error("cannot write the output");
+    std::cerr << program << ": cannot write the output\n";
     return code;
   } catch (const InputError&) {
     return complain(exit_refused);

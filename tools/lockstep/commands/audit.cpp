@@ -129,7 +129,7 @@ void print(const std::vector<Result>& results, const Result* culprit, std::int64
     std::cout << "The later factors move the heap too, so mend this first.\n";
 }
 
-int execute(const Arguments& arguments, const Catalog& catalog) {
+int execute_audit(const Arguments& arguments, const Catalog& catalog) {
   Experiment experiment = experiment_from(arguments, catalog);
   const std::int64_t seed = experiment.seed.value_or(1);
   experiment.seed = seed;
@@ -166,7 +166,7 @@ Command audit_command() {
                       jobs_option,
                       json_option},
           .examples = {"wolf_sheep", "experiment.json --ticks 50"},
-          .execute = execute};
+          .execute = execute_audit};
 }
 
 }  // namespace lockstep

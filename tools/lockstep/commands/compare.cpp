@@ -22,7 +22,7 @@ Tolerance tolerance_from(const std::string& text) {
   return tolerance;
 }
 
-int execute(const Arguments& arguments, const Catalog& catalog) {
+int execute_compare(const Arguments& arguments, const Catalog& catalog) {
   if (arguments.has("groups")) {
     refuse_options(arguments, {"tolerance", "patience"}, "is for two runs; groups take --margin");
     return compare_groups(arguments);
@@ -68,7 +68,7 @@ Command compare_command() {
            json_option},
       .examples = {"1 2", "old.db:3 last --tolerance 1e-9", "--groups ants=10 ants=100",
                    "--groups old.db:base new.db:base --metric result --margin 2%"},
-      .execute = execute};
+      .execute = execute_compare};
 }
 
 }  // namespace lockstep

@@ -10,7 +10,7 @@
 namespace lockstep {
 namespace {
 
-int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
+int execute_delete(const Arguments& arguments, const Catalog& /*catalog*/) {
   if (arguments.operands().empty() && !arguments.has("compact")) throw InputError("RUN is missing");
   std::string file = arguments.db();
   std::set<std::int64_t> runs;
@@ -47,7 +47,7 @@ Command delete_command() {
                   db_option,
                   json_option},
       .examples = {"3 4", "last --compact"},
-      .execute = execute};
+      .execute = execute_delete};
 }
 
 }  // namespace lockstep

@@ -19,7 +19,7 @@ Format format_for(const Arguments& arguments) {
                                                    : Format::csv;
 }
 
-int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
+int execute_export(const Arguments& arguments, const Catalog& /*catalog*/) {
   const std::string& what = arguments.operands()[0];
   std::vector<std::string> names(arguments.operands().begin() + 1, arguments.operands().end());
   if (names.empty()) names.emplace_back("last");
@@ -73,7 +73,7 @@ Command export_command() {
                   json_option},
       .examples = {"samples last -o positions.csv", "samples 3 --agent 12",
                    "final_metrics grazing --params --raw -o results.csv", "trace -o trace.json"},
-      .execute = execute};
+      .execute = execute_export};
 }
 
 }  // namespace lockstep

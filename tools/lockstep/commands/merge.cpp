@@ -9,7 +9,7 @@
 namespace lockstep {
 namespace {
 
-int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
+int execute_merge(const Arguments& arguments, const Catalog& /*catalog*/) {
   std::vector<std::string> sources = arguments.operands();
   // The shell's *.db takes in the result of an earlier merge.
   std::erase_if(sources, [&](const std::string& source) {
@@ -52,7 +52,7 @@ Command merge_command() {
               "already is skipped.",
           .options = {db_option, json_option},
           .examples = {"shard-*.db --db study.db"},
-          .execute = execute};
+          .execute = execute_merge};
 }
 
 }  // namespace lockstep

@@ -106,7 +106,7 @@ void confine(Experiment& experiment, const Original& original, const Arguments& 
   });
 }
 
-int execute(const Arguments& arguments, const Catalog& catalog) {
+int execute_replay(const Arguments& arguments, const Catalog& catalog) {
   std::optional<StoredRun> source(std::in_place, arguments.operands()[0], arguments.db());
   const Original original(*source);
   Experiment experiment = experiment_of(*source, catalog, changes_from(arguments, catalog));
@@ -166,7 +166,7 @@ Command replay_command() {
            {"from", "TICK", "Watch from this tick on"},
            {"to", "TICK", "Stop at this tick"}}),
       .examples = {"last --watch messages --from 300 --to 320", "old.db:3 --watchers closer.json"},
-      .execute = execute};
+      .execute = execute_replay};
 }
 
 }  // namespace lockstep

@@ -85,7 +85,7 @@ std::deque<StoredRun> choose_runs(const Arguments& arguments, const Catalog& cat
   return runs;
 }
 
-int execute(const Arguments& arguments, const Catalog& catalog) {
+int execute_report(const Arguments& arguments, const Catalog& catalog) {
   const std::string program = std::filesystem::path(arguments.words().front()).filename();
   Report data{{"runs", Report::array()}, {"sweeps", Report::array()}};
   const std::deque<StoredRun> runs = choose_runs(arguments, catalog, program, data);
@@ -127,7 +127,7 @@ Command report_command() {
                  "\nA sweep is named as a group: by its label, parameter values or file.",
       .options = {{"output,o", "FILE", "The page (default: report.html)"}, db_option, json_option},
       .examples = {"last -o run.html", "1 2 -o difference.html", "grazing -o sweep.html"},
-      .execute = execute};
+      .execute = execute_report};
 }
 
 }  // namespace lockstep

@@ -34,7 +34,7 @@ std::string catch_up(Execution& execution, Tick tick, const std::string& stored_
                        : fmt::format("by tick {} it differs in {}", tick, fmt::join(parts, ", "));
 }
 
-int execute(const Arguments& arguments, const Catalog& catalog) {
+int execute_resume(const Arguments& arguments, const Catalog& catalog) {
   std::optional<StoredRun> run(std::in_place, arguments.operands()[0], arguments.db());
   require_unfinished(*run);
   Experiment experiment = experiment_of(*run, catalog, Json::object());
@@ -80,7 +80,7 @@ Command resume_command() {
           run_names_help),
       .options = with_process_options({}),
       .examples = {"last"},
-      .execute = execute};
+      .execute = execute_resume};
 }
 
 }  // namespace lockstep

@@ -17,7 +17,7 @@ std::int64_t draw_seed() {
   return std::uniform_int_distribution<std::int64_t>(0, (std::int64_t{1} << 53) - 1)(source);
 }
 
-int execute(const Arguments& arguments, const Catalog& catalog) {
+int execute_run(const Arguments& arguments, const Catalog& catalog) {
   Experiment experiment = experiment_from(arguments, catalog);
   if (!experiment.seed) experiment.seed = draw_seed();
   RunSettings settings = settings_from(arguments);
@@ -62,7 +62,7 @@ Command run_command() {
       .examples = {"ants --seed 42 --ticks 500 -p ants=1000",
                    "ants --watch samples:fields=x,y,every=10 --watch console",
                    "experiment.json --label baseline"},
-      .execute = execute};
+      .execute = execute_run};
 }
 
 }  // namespace lockstep

@@ -34,7 +34,7 @@ void print(const Report& table) {
                            aligned(lines, "  "));
 }
 
-int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
+int execute_schema(const Arguments& arguments, const Catalog& /*catalog*/) {
   Report tables = describe(schema::Archive(arguments.db()));
   if (!arguments.operands().empty()) {
     std::vector<std::string> names;
@@ -63,7 +63,7 @@ Command schema_command() {
           .summary = "Describe the database's tables, views and columns",
           .options = {db_option, json_option},
           .examples = {"messages"},
-          .execute = execute};
+          .execute = execute_schema};
 }
 
 }  // namespace lockstep

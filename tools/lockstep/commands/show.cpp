@@ -46,7 +46,7 @@ void print_section(std::string_view title, const schema::NamedValues& values) {
   std::cout << aligned(lines, "  ");
 }
 
-int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
+int execute_show(const Arguments& arguments, const Catalog& /*catalog*/) {
   const StoredRun run(arguments.operands()[0], arguments.db());
   const Report experiment = Report::parse(run.text("experiment"));
   const Report params = experiment.value("params", Report::object());
@@ -86,7 +86,7 @@ Command show_command() {
           .details = run_names_help,
           .options = {db_option, json_option},
           .examples = {"last"},
-          .execute = execute};
+          .execute = execute_show};
 }
 
 }  // namespace lockstep

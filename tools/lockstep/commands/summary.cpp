@@ -22,7 +22,7 @@ double rounded(double value) {
   return std::isfinite(value) ? std::stod(fmt::format("{:.6g}", value)) : value;
 }
 
-int execute(const Arguments& arguments, const Catalog& /*catalog*/) {
+int execute_summary(const Arguments& arguments, const Catalog& /*catalog*/) {
   const Format format = format_of(arguments);
   GroupName name(arguments.operands().empty() ? "" : arguments.operands()[0], arguments.db());
   const std::vector<std::string> patterns = arguments.values("metric");
@@ -79,7 +79,7 @@ Command summary_command() {
               "The view sweep_summary has the same figures.",
           .options = {metric_option, format_option, raw_option, db_option, json_option},
           .examples = {"--metric sheep.count", "baseline,size=40 --metric '*.mean' --format csv"},
-          .execute = execute};
+          .execute = execute_summary};
 }
 
 }  // namespace lockstep

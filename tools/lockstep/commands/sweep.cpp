@@ -151,7 +151,7 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, Cluster* clus
       std::chrono::duration<double>(std::chrono::steady_clock::now() - begun).count(), arguments);
 }
 
-int execute(const Arguments& arguments, const Catalog& catalog) {
+int execute_sweep(const Arguments& arguments, const Catalog& catalog) {
   const std::unique_ptr<Cluster> cluster = Cluster::join();
   bool ranks_are_busy = cluster && cluster->rank() > 0;
   try {
@@ -200,7 +200,7 @@ Command sweep_command() {
                   db_option,
                   json_option},
       .examples = {"study.json --dry-run", "study.json --shard 3/8 --db shard-3.db"},
-      .execute = execute};
+      .execute = execute_sweep};
 }
 
 }  // namespace lockstep

@@ -83,7 +83,7 @@ void keep(const fs::path& file, const Arguments& arguments, const Catalog& catal
                                             : "it could not be kept: " + end.crash);
 }
 
-int execute(const Arguments& arguments, const Catalog& catalog) {
+int execute_verify(const Arguments& arguments, const Catalog& catalog) {
   const std::vector<fs::path> files = find_experiments(arguments.operands());
   const bool update = arguments.has("update");
   const auto work = [&](std::size_t index) {
@@ -148,7 +148,7 @@ Command verify_command() {
                   jobs_option,
                   json_option},
       .examples = {"experiments --update", "experiments --junit results.xml"},
-      .execute = execute};
+      .execute = execute_verify};
 }
 
 }  // namespace lockstep
