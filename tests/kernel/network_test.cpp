@@ -131,16 +131,17 @@ TEST_F(Graphs, AScaleFreeGraphHasItsPowerLaw) {
 
 TEST_F(Graphs, AnEdgeListReadsTheSameHoweverItWasSaved) {
   for (const char* text : {
-           "10 2 0.5\n2 7\n3\n",
-           "\xef\xbb\xbfSource,Target,Weight\r\n10,2,0.5\r\n2,7,\r\n3,,\r\n,,\r\n",
-           "# from SNAP\n\n 3\n10\t2\t5e-1\n2\t7",
-           "\"from\";\"to\";\"w\"\r\"10\"; \"2\"; 0.5\r2;7\r3\r",
-           "% from NetworkX\n10   2  0.5\n2 7 {}\n3\n",
+           "10 2 0.5\n2 7 1\n3\n",
+           "\xef\xbb\xbfSource,Target,Weight\r\n10,2,0.5\r\n2,7,1\r\n3,,\r\n,,\r\n",
+           "# from SNAP\n\n 3\n10\t2\t5e-1\n2\t7\t1",
+           "\"from\";\"to\";\"w\"\r\"10\"; \"2\"; 0.5\r2;7;1\r3\r",
+           "% padded\n10   2  0.5\n2 7 1.0\n3\n",
        }) {
     const Graph graph = Graph::parse(text);
     EXPECT_THAT(graph.names, ElementsAre("2", "3", "7", "10")) << text;
     EXPECT_THAT(graph.edges, ElementsAre(Graph::Edge{3, 0, 0.5}, Graph::Edge{0, 2, 1})) << text;
   }
+  EXPECT_EQ(Graph::parse("1 2 {}").edges.size(), 1);
   build(Graph::parse("New York,\"Wien, \"\"AT\"\"\"\nOslo,New York\nNew York,Oslo\n"));
   EXPECT_EQ(network->edges(), 2);
   EXPECT_EQ(sim.population().name(nodes[1]), "Wien, \"AT\"");
@@ -154,6 +155,9 @@ TEST_F(Graphs, ABadEdgeListIsRefusedWithItsLineAndCause) {
            {"1 2 nan", "not a finite number"},
            {"1,2,0,5", "line 1: it has 4 values"},
            {"1,2\n2 3", "line 2: its values are separated differently"},
+           {"a,b,1\nb,c,", "line 2: either every edge has a weight"},
+           {"Ties,2020\nsource,target\na,b", "line 2: a header must come first"},
+           {"target,source\na,b", "the source must come before"},
            {",2", "line 1: a node has no name"},
            {"a,\"b\nc,d", "a quote is not closed"},
            {"u,v\n1,2", "'u' and 'v' look like a header"},

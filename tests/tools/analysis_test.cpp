@@ -69,7 +69,8 @@ TEST_F(Analysis, TheSchemaExplainsEveryBuiltInColumn) {
   for (const Json& table : rows({"schema"})) {
     EXPECT_NE(table["meaning"], "") << table["name"];
     for (const Json& column : table["columns"]) {
-      EXPECT_EQ(column["meaning"] == "", column["name"] == "x" || column["name"] == "y")
+      EXPECT_EQ(column["meaning"].get<std::string>().empty(),
+                column["name"] == "x" || column["name"] == "y")
           << table["name"] << column;
     }
   }

@@ -103,6 +103,55 @@ TEST_F(Running, BadFilesAreRefusedWithThePlace) {
   }
 }
 
+TEST_F(Running, CommonSlipsInAFileAreNamed) {
+  using namespace std::string_literals;
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"{\"model\": \"ants\",\r\n}", "line 2, column 1.*no trailing comma"},
+           {R"({"model": "ants", "watchers": ["stats", ]})", "no trailing comma"},
+           {R"({"model": "flocking", "params": {"vision": 2,25}})", "decimal point"},
+           {"\xff\xfe{\0}\0"s, "UTF-16"},
+           {"{\0}\0"s, "UTF-16"}}) {
+    scratch.write("e.json", text);
+    const support::Exit exit = lockstep({"run", "e.json"});
+    expect_refusal(exit, "e.json: ");
+    EXPECT_THAT(exit.err, testing::ContainsRegex(cause));
+  }
+}
+
+TEST_F(Running, AnyScriptAndAnyLocaleGiveTheSameRun) {
+  const auto plain = run({"flocking", "--seed", "1", "--ticks", "2", "-p", "vision=2.5"});
+  std::filesystem::create_directory(scratch / "蟻 ü");
+  scratch.write(
+      "蟻 ü/e.json",
+      R"({"model": "flocking", "seed": 1e0, "ticks": 2.0, "label": "鳥 1", "params": {"vision": 2.5}})");
+  for (const char* locale : {"LC_ALL=de_DE.UTF-8", "LC_ALL=nowhere"}) {
+    EXPECT_EQ(call("env", {locale, LOCKSTEP_PROGRAM, "run", "蟻 ü/e.json", "--db", "蟻 ü/a b.db",
+                           "--json"})
+                  .json()["fingerprint"],
+              plain["fingerprint"]);
+  }
+  EXPECT_EQ(lockstep({"delete", "蟻 ü/a b.db:1"}).code, 0);
+  EXPECT_EQ(lockstep({"compare", "1", "蟻 ü/a b.db:鳥 1"}).code, 0);
+}
+
+#ifndef __SANITIZE_ADDRESS__
+TEST_F(Running, WhatIsPastALimitIsRefusedInLittleMemory) {
+  scratch.write("huge.json", "");
+  std::filesystem::resize_file(scratch / "huge.json", std::uintmax_t{3} << 30);
+  scratch.write("deep.json", std::string(1'000'000, '['));
+  scratch.write("wide.json",
+                R"({"model": "ants", "seed": 1, "sweep": {"ants": {"from": 1, "to": 1e7}}})");
+  for (const auto& [command, message] :
+       std::vector<std::pair<std::string, std::string>>{{"run huge.json", "larger than 64 MiB"},
+                                                        {"run deep.json", "64 levels"},
+                                                        {"sweep wide.json", "over 1000000 values"},
+                                                        {"run ants -p ants=1e9", "to 100000000"}}) {
+    expect_refusal(call("sh", {"-c", "ulimit -v 100000; exec \"$0\" " + command, LOCKSTEP_PROGRAM}),
+                   message);
+  }
+}
+#endif
+
 TEST_F(Running, ADatabaseNameIsAlwaysAFileName) {
   for (const char* name : {":memory:", "file:a?mode=memory"}) {
     run({"ants", "--db", name});

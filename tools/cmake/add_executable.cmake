@@ -16,6 +16,7 @@ include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/build_info.cmake]==])
   add_custom_target(${name}_build_info
     COMMAND "${CMAKE_COMMAND}" -P "${facts}" BYPRODUCTS "${build_info}" VERBATIM)
 
+  set_source_files_properties("${build_info}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_executable(${name} ${ARGN} "${build_info}")
   add_dependencies(${name} ${name}_build_info)
   target_link_libraries(${name} PRIVATE lockstep::tools)

@@ -12,6 +12,8 @@ namespace {
 // Finds what the library's own parser would let through. It builds nothing.
 class Strictness final : public Json::json_sax_t {
  public:
+  explicit Strictness(std::string_view text) : text_(text) {}
+
   bool start_object(std::size_t /*size*/) override { return open(); }
   bool start_array(std::size_t /*size*/) override { return open(); }
   bool end_object() override { return close(); }
@@ -24,10 +26,11 @@ class Strictness final : public Json::json_sax_t {
     return true;
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+  bool parse_error(std::size_t position, const std::string& /*token*/,
                    const Json::exception& error) override {
     const std::string_view message = error.what();  // "[json.exception.<id>] <what users need>"
-    throw InputError(std::string(message.substr(message.find(' ') + 1, 300)));
+    throw InputError(
+        fmt::format("{}{}", message.substr(message.find(' ') + 1, 300), likely_slip(position)));
   }
 
   bool null() override { return item(); }
@@ -44,6 +47,22 @@ class Strictness final : public Json::json_sax_t {
     std::string last_key;
     std::size_t items = 0;
   };
+
+  // The library says what it expected, which often hides why. `end` is just after the fault.
+  [[nodiscard]] const char* likely_slip(std::size_t end) const {
+    if (text_.find('\0') != std::string_view::npos)
+      return ". If the file is UTF-16, save it as UTF-8";
+    const std::string_view read = text_.substr(0, end);
+    if (read.size() < 2) return "";
+    const auto follows_comma = [&](std::size_t at) { return at < read.size() && read[at] == ','; };
+    if ((read.back() == '}' || read.back() == ']') &&
+        follows_comma(read.find_last_not_of(" \t\r\n", read.size() - 2))) {
+      return ". JSON allows no trailing comma";
+    }
+    const bool in_number = read.back() >= '0' && read.back() <= '9' &&
+                           follows_comma(read.find_last_not_of("0123456789"));
+    return in_number ? ". Write a decimal point, not a comma" : "";
+  }
 
   bool item() {
     if (!levels_.empty()) ++levels_.back().items;
@@ -70,6 +89,7 @@ class Strictness final : public Json::json_sax_t {
     return path;
   }
 
+  std::string_view text_;
   std::vector<Level> levels_;
 };
 
@@ -83,7 +103,7 @@ std::string range_text(N min, N max) {
 }  // namespace
 
 Json parse_json(std::string_view text) {
-  Strictness strictness;
+  Strictness strictness(text);
   Json::sax_parse(text, &strictness, Json::input_format_t::json, true, true);
   return Json::parse(text, nullptr, true, true);
 }

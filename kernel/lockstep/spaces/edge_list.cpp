@@ -82,7 +82,13 @@ class EdgeListReader {
     if (line.empty() || line.starts_with('#') || line.starts_with('%')) return;
     if (separators_.empty()) separators_ = separators_of(line);
     split(line, separators_, cells_);
-    if (cells_.empty() || (std::exchange(is_first_, false) && is_header(cells_))) return;
+    if (cells_.empty()) return;
+    if (is_header(cells_)) {
+      if (graph_.nodes == 0) return;
+      throw InputError("a header must come first; put # before a title");
+    }
+    if (cells_.size() > 1 && is_header({cells_[1], cells_[0]}))
+      throw InputError("the source must come before the target");
     if (cells_.size() > 3) {
       throw InputError(fmt::format(
           "it has {} values, and an edge is two nodes and perhaps a weight", cells_.size()));
@@ -92,7 +98,11 @@ class EdgeListReader {
       throw InputError("its values are separated differently from those of the lines before");
     }
     const int from = node(cells_[0]);
-    if (cells_.size() > 1) graph_.edges.push_back({from, node(cells_[1]), weight()});
+    if (cells_.size() == 1) return;
+    graph_.edges.push_back({from, node(cells_[1]), weight()});
+    if (std::exchange(edge_width_, cells_.size()) != cells_.size() && graph_.edges.size() > 1) {
+      throw InputError("either every edge has a weight, or none has");
+    }
   }
 
   Graph finish() && {
@@ -150,7 +160,7 @@ class EdgeListReader {
   std::unordered_map<std::string, int> numbers_;
   std::string_view separators_;
   std::vector<std::string> cells_;
-  bool is_first_ = true;
+  std::size_t edge_width_ = 0;
 };
 
 }  // namespace

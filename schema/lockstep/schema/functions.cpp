@@ -38,7 +38,7 @@ struct Moments {
 struct Order {
   void add(std::span<const double> arguments) {
     const double wanted = arguments.size() > 1 ? arguments[1] : 0.5;
-    if (!(wanted >= 0 && wanted <= 1) || (!values.empty() && wanted != probability)) {
+    if (wanted < 0 || wanted > 1 || (!values.empty() && wanted != probability)) {
       throw std::invalid_argument("quantile needs one probability from 0 to 1");
     }
     probability = wanted;

@@ -59,8 +59,8 @@ void cut_power() {
 
 int next_operation() {
   Disk& state = disk();
-  if (++state.operations < state.fault ||
-      (state.kind == "hiccup" && state.operations > state.fault))
+  ++state.operations;
+  if (state.operations < state.fault || (state.kind == "hiccup" && state.operations > state.fault))
     return SQLITE_OK;
   if (state.kind != "power") return state.kind == "full" ? SQLITE_FULL : SQLITE_IOERR;
   cut_power();

@@ -17,7 +17,7 @@ constexpr std::size_t most_runs = 6;
 // A `run` command where one can say it all, and otherwise a `replay`.
 std::string command_for(const StoredRun& run, const Catalog& catalog, const std::string& program) {
   const Json& experiment = run.experiment();
-  const std::string replay = shell_line({program, "replay", run.name()});
+  std::string replay = shell_line({program, "replay", run.name()});
   if (experiment.contains("set") || experiment.contains("inputs") ||
       !run.archive().files(run.id()).empty())
     return replay;
@@ -37,7 +37,7 @@ std::string command_for(const StoredRun& run, const Catalog& catalog, const std:
         words.end(),
         {"-p", name + '=' + (value.is_string() ? value.get<std::string>() : value.dump())});
   }
-  const std::string line = shell_line(words);
+  std::string line = shell_line(words);
   return line.size() > 300 ? replay : line;
 }
 

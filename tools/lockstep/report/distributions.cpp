@@ -47,6 +47,7 @@ void count_texts(const ByRun& samples, Report& chart) {
     for (const auto& [text, count] : sample.texts) totals[text] += count;
   }
   std::vector<std::string> labels;
+  labels.reserve(totals.size());
   for (const auto& [text, count] : totals) labels.push_back(text);
   std::ranges::stable_sort(labels, std::greater(),
                            [&](const std::string& text) { return totals.at(text); });
