@@ -110,7 +110,8 @@ Model factorial() {
   return {.name = "factorial",
           .summary = "One task agent computes n! by subcontracting every product",
           .set_up = set_up,
-          .watchers = {"messages", "population", "tasks"}};
+          .watchers = {"messages", "population", "tasks"},
+          .fingerprint_every = 100};
 }
 
 }  // namespace lockstep::models
