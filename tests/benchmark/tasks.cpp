@@ -77,6 +77,12 @@ std::vector<Workload> task_workloads() {
   std::vector<Workload> all{
       {"tasks/api", unit, through_api(wide), "tasks/SimPy", at_least, 10},
       {"tasks/cli", unit, through_cli(wide, "--no-watch"), "", at_least, 5},
+      {"digest/tasks", "x time without",
+       [=] {
+         return through_cli(wide, "--no-watch --fingerprint-every 0")() /
+                through_cli(wide, "--no-watch")();
+       },
+       "", at_most, 1.25},
       {"tasks/api 10 teams", unit, through_api(small), "tasks/SimPy 10 teams", at_least, 10},
       {"tasks/api 100 k queued", unit, through_api(queued), "tasks/api 100 queued"},
       {"tasks/api 100 queued", unit, through_api({.jobs = 100})},
