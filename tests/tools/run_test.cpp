@@ -118,6 +118,16 @@ TEST_F(Running, CommonSlipsInAFileAreNamed) {
   }
 }
 
+TEST_F(Running, AnArgumentThatIsNotUtf8IsRefusedBeforeAnythingIsStored) {
+  scratch.write("s.json", R"({"model": "ants", "seed": 1, "replicates": 2})");
+  for (const auto& [command, subject] : {std::pair{"run", "ants"}, {"sweep", "s.json"}}) {
+    const support::Exit exit = lockstep({command, subject, "--label", "caf\xe9"});
+    EXPECT_EQ(exit.code, 2);
+    EXPECT_THAT(exit.err, testing::HasSubstr("'caf\uFFFD' is stored with the run"));
+    EXPECT_FALSE(std::filesystem::exists(scratch / "runs.db"));
+  }
+}
+
 TEST_F(Running, AnyScriptAndAnyLocaleGiveTheSameRun) {
   const auto plain = run({"flocking", "--seed", "1", "--ticks", "2", "-p", "vision=2.5"});
   std::filesystem::create_directory(scratch / "蟻 ü");

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <bit>
 #include <boost/algorithm/string/replace.hpp>
+#include <lockstep/core/errors.hpp>
 #include <lockstep/experiment/build_info.hpp>
 #include <lockstep/experiment/provenance.hpp>
+#include <nlohmann/json.hpp>
 #include <span>
 
 namespace lockstep {
@@ -42,6 +44,17 @@ std::string quoted_for_shell(const std::string& word) {
   return fmt::format("'{}'", boost::replace_all_copy(word, "'", R"('\'')"));
 }
 
+// One stray byte in a label or a command line stops Python from reading the table of runs.
+void require_utf8(const std::string& word) {
+  using nlohmann::json;
+  const json readable =
+      json::parse(json(word).dump(-1, ' ', false, json::error_handler_t::replace));
+  if (readable != word) {
+    throw InputError(fmt::format("the argument '{}' is stored with the run, so it must be UTF-8",
+                                 readable.get<std::string>()));
+  }
+}
+
 }  // namespace
 
 const char* lockstep_version() { return LOCKSTEP_VERSION; }
@@ -53,6 +66,7 @@ std::string shell_line(const std::vector<std::string>& words) {
 }
 
 schema::Provenance provenance(const std::vector<std::string>& command_line) {
+  std::ranges::for_each(command_line, require_utf8);
   const BuildInfo build = build_info();
   utsname machine{};
   uname(&machine);
