@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(lockstep VERSION 0.1.0 LANGUAGES CXX)
+project(lockstep VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A testbed for multi-agent experiments")
 
 option(LOCKSTEP_TESTS "Build the tests and the benchmark" OFF)
 option(LOCKSTEP_WERROR "Treat warnings as errors" OFF)
@@ -23,20 +23,23 @@ add_compile_definitions($<$<CONFIG:>:NDEBUG>)
 if(LOCKSTEP_SANITIZE)
   add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=${LOCKSTEP_SANITIZE})
+  # ASan calls dlopen in the program's place, and so sees only the older kind of search path.
+  add_link_options(-fsanitize=${LOCKSTEP_SANITIZE} LINKER:--disable-new-dtags)
 endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(Boost REQUIRED COMPONENTS program_options)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+include(tools/cmake/package/dependencies.cmake)
 
 # Each library sees only the headers of those that it links, which keeps dependencies one-way.
 add_subdirectory(kernel)
 add_subdirectory(schema)
 add_subdirectory(observers)
 add_subdirectory(tools)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(tools/cmake/install.cmake)
+else()
+  set_target_properties(lockstep lockstep_models PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(LOCKSTEP_TESTS)
   enable_testing()

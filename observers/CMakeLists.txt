@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lockstep/*.cpp)
 add_library(lockstep_observers STATIC ${sources})
 add_library(lockstep::observers ALIAS lockstep_observers)
-target_include_directories(lockstep_observers PUBLIC .)
+target_include_directories(lockstep_observers PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(lockstep_observers PUBLIC lockstep::kernel lockstep::schema Threads::Threads)
 target_precompile_headers(lockstep_observers PRIVATE <fmt/format.h> <lockstep/kernel.hpp>)

@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
-find_package(SQLite3 REQUIRED)
 include(GoogleTest)
 
 # A program as a user would write it, with models and a watcher that the bundled ones do not cover.

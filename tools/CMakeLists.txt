@@ -1,11 +1,11 @@
-include(cmake/add_executable.cmake)
-include(cmake/report_assets.cmake)
-include(cmake/verify.cmake)
+include(cmake/assets.cmake)
+include(cmake/package/add_executable.cmake)
+include(cmake/package/verify.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lockstep/*.cpp)
-add_library(lockstep_tools STATIC ${sources} "${report_assets}")
+add_library(lockstep_tools STATIC ${sources} "${assets}")
 add_library(lockstep::tools ALIAS lockstep_tools)
-target_include_directories(lockstep_tools PUBLIC .)
+target_include_directories(lockstep_tools PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(lockstep_tools PUBLIC lockstep::observers PRIVATE Boost::program_options ${CMAKE_DL_LIBS})
 target_precompile_headers(lockstep_tools PRIVATE
   <fmt/format.h> <iostream> <lockstep/kernel.hpp> <nlohmann/json.hpp>)
@@ -16,24 +16,22 @@ target_compile_options(lockstep_tools PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_source_files_properties(
   lockstep/cli/output.cpp lockstep/comparison/evidence.cpp lockstep/report/playback.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
+set_source_files_properties(lockstep/build_info.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(lockstep/experiment/provenance.cpp
   PROPERTIES COMPILE_DEFINITIONS "LOCKSTEP_VERSION=\"${PROJECT_VERSION}\"")
 
 option(LOCKSTEP_MPI "Let sweeps use MPI, if it is installed" ON)
-set(mpi_module "")
 if(LOCKSTEP_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI QUIET COMPONENTS CXX)
 endif()
 if(LOCKSTEP_MPI AND MPI_FOUND)
   add_library(lockstep_mpi MODULE mpi/mpi_cluster.cpp)
+  add_library(lockstep::mpi ALIAS lockstep_mpi)
   target_include_directories(lockstep_mpi PRIVATE .)
   target_link_libraries(lockstep_mpi PRIVATE MPI::MPI_CXX)
   add_dependencies(lockstep_tools lockstep_mpi)
-  set(mpi_module "$<TARGET_FILE:lockstep_mpi>")
 endif()
-set_source_files_properties(lockstep/processes/cluster.cpp
-  PROPERTIES COMPILE_DEFINITIONS "LOCKSTEP_MPI_MODULE=\"${mpi_module}\"")
 
 file(GLOB model_sources CONFIGURE_DEPENDS models/*.cpp)
 add_library(lockstep_models STATIC ${model_sources})

@@ -109,10 +109,12 @@ void Simulation::advance(auto work) {
     stage_ = Stage::between_ticks;
   } catch (...) {
     stage_ = Stage::between_ticks;
-    failed_ = true;
     post_.recall_after(last_message);
     if (runtime_) runtime_->signals.recall_after(last_message);
-    throw RunError(fmt::format("tick {}: {}", std::exchange(journal_.now, from), current_cause()));
+    const std::string error =
+        fmt::format("tick {}: {}", std::exchange(journal_.now, from), current_cause());
+    if (!std::exchange(failed_, true)) error_ = error;
+    throw RunError(error);
   }
 }
 
@@ -129,6 +131,7 @@ bool Simulation::step(Tick limit) {
   start();
   if (stage_ == Stage::finished || failed_ || halted_) return false;
   const Tick due = next_due();
+  error_.clear();
   if (due == never) check_for_deadlock();
   if (due == never || now() >= limit) return false;
   const Tick target = due == now() ? now() + 1 : std::min({due, limit, next_intervention()});

@@ -255,8 +255,13 @@ class Simulation {
   /// Null unless the model has procedures or signals.
   [[nodiscard]] const Runtime* procedures() const { return runtime_.get(); }
 
+  [[nodiscard]] bool started() const { return stage_ != Stage::set_up; }
+
   /// Whether a tick has thrown.
   [[nodiscard]] bool failed() const { return failed_; }
+
+  /// The message of the RunError that the last step threw, or nothing.
+  [[nodiscard]] const std::string& error() const { return error_; }
 
   /// Visits the messages in flight, and the signals that have not been processed.
   void for_each_pending(const std::function<void(const MessageView&)>& visit) const;
@@ -329,7 +334,7 @@ class Simulation {
   Workshop& workshop();
   const SkillRecord& name_skill(std::string_view name, const ValueCodec& arguments,
                                 const ValueCodec& result);
-  void check_for_deadlock() const;
+  void check_for_deadlock();
 
   [[noreturn]] static void refuse_in_parallel_pass();
   void refuse_if_changing(const AgentType& type) const;
@@ -368,6 +373,7 @@ class Simulation {
   Stage stage_ = Stage::set_up;
   bool halted_ = false;
   bool failed_ = false;
+  std::string error_;
 };
 
 template <Agent T>

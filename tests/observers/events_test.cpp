@@ -1,11 +1,11 @@
 // The watchers of events: messages and population.
-#include <support/recording.hpp>
+#include <support/studio.hpp>
 
 namespace lockstep {
 namespace {
 
-using Messages = support::RecordingTest;
-using Census = support::RecordingTest;
+using Messages = support::StudioTest;
+using Census = support::StudioTest;
 
 struct Offer {
   double price = 0;

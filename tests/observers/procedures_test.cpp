@@ -1,9 +1,9 @@
-#include <support/recording.hpp>
+#include <support/studio.hpp>
 
 namespace lockstep {
 namespace {
 
-using RecordedProcedures = support::RecordingTest;
+using RecordedProcedures = support::StudioTest;
 
 Procedure<> nap(Self self, Tick ticks) { co_await self.sleep(ticks); }
 

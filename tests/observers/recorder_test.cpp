@@ -1,13 +1,13 @@
 #include <atomic>
 #include <future>
-#include <support/recording.hpp>
+#include <support/studio.hpp>
 #include <thread>
 
 namespace lockstep {
 namespace {
 
 using namespace std::chrono_literals;
-using Recorded = support::RecordingTest;
+using Recorded = support::StudioTest;
 
 struct Ping {};
 
@@ -22,7 +22,7 @@ struct Fragile {
 // Enough agents that one tick's rows fill several batches.
 constexpr int crowd = 12'000;
 
-void live_until(support::Recording& run, Tick end, bool getter_throws) {
+void live_until(support::Studio& run, Tick end, bool getter_throws) {
   const Role role = run.sim.role("g", "r");
   run.sim.launch<Fragile>(crowd, role);
   run.sim.activate<Fragile>(role, [=](Fragile& agent, Self& self) {
@@ -44,7 +44,7 @@ TEST_F(Recorded, AFailedRunHoldsExactlyWhatARunUpToItsLastWholeTickHolds) {
   live_until(*this, never, false);
   const RunResult whole = record(2);
   for (const bool getter_throws : {false, true}) {
-    support::Recording failing(*this / (getter_throws ? "getter.db" : "method.db"));
+    support::Studio failing(*this / (getter_throws ? "getter.db" : "method.db"));
     live_until(failing, 2, getter_throws);
     const RunResult result = failing.record(9);
     EXPECT_EQ(result.status, Status::failed);

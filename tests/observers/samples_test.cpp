@@ -1,10 +1,10 @@
 #include <cmath>
-#include <support/recording.hpp>
+#include <support/studio.hpp>
 
 namespace lockstep {
 namespace {
 
-using Samples = support::RecordingTest;
+using Samples = support::StudioTest;
 
 struct Counter {
   std::int64_t count = 0;

@@ -1,10 +1,10 @@
 #include <cmath>
-#include <support/recording.hpp>
+#include <support/studio.hpp>
 
 namespace lockstep {
 namespace {
 
-using Stats = support::RecordingTest;
+using Stats = support::StudioTest;
 
 struct Person {
   double age = 0;
@@ -13,7 +13,7 @@ struct Person {
       lockstep::fields(field("age", &Person::age), field("town", &Person::town));
 };
 
-support::Json metrics(const support::Recording& run, Tick tick) {
+support::Json metrics(const support::Studio& run, Tick tick) {
   support::Json all = support::Json::object();
   for (const auto& row :
        run.sql("SELECT name, value FROM metrics WHERE tick = " + std::to_string(tick))) {
@@ -57,7 +57,7 @@ TEST_F(Stats, RolesOfOneNameGetDifferentMetrics) {
 }
 
 TEST_F(Stats, HaveTheSameBitsHoweverTheAgentsAreStoredOrOtherwiseWatched) {
-  support::Recording other(*this / "other.db");
+  support::Studio other(*this / "other.db");
   const Role crowd = other.sim.role("g", "r");
   Random random(1, 0);
   for (int i = 0; i < 5000; ++i) {

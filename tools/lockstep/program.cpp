@@ -5,20 +5,12 @@
 #include <iostream>
 #include <lockstep/cli/interruption.hpp>
 #include <lockstep/commands/commands.hpp>
+#include <lockstep/experiment/experiment.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/program.hpp>
-#include <set>
 
 namespace lockstep {
 namespace {
-
-std::vector<Command> all_commands() {
-  return {models_command(), watchers_command(), run_command(),    runs_command(),
-          show_command(),   query_command(),    schema_command(), export_command(),
-          report_command(), compare_command(),  replay_command(), resume_command(),
-          verify_command(), audit_command(),    sweep_command(),  summary_command(),
-          merge_command(),  delete_command()};
-}
 
 std::string overview(const std::string& program) {
   std::string text = fmt::format(
@@ -37,20 +29,8 @@ std::string overview(const std::string& program) {
              program);
 }
 
-void require_distinct(const auto& entries, std::string_view what) {
-  std::set<std::string> names;
-  for (const auto& entry : entries) {
-    if (!names.insert(entry.name).second) {
-      throw std::logic_error(fmt::format("two {} are called '{}'", what, entry.name));
-    }
-  }
-}
-
-int dispatch(const std::string& program, const std::vector<std::string>& words, Catalog catalog) {
-  std::ranges::move(builtin_watchers(), std::back_inserter(catalog.watchers));
-  require_distinct(catalog.models, "models");
-  require_distinct(catalog.watchers, "watcher types");
-
+int dispatch(const std::string& program, const std::vector<std::string>& words,
+             const Catalog& catalog) {
   if (words.size() < 2) {
     std::cerr << overview(program);
     return exit_refused;
@@ -71,6 +51,14 @@ int dispatch(const std::string& program, const std::vector<std::string>& words, 
 
 }  // namespace
 
+std::vector<Command> all_commands() {
+  return {new_command(),     models_command(), watchers_command(), run_command(),
+          runs_command(),    show_command(),   query_command(),    schema_command(),
+          export_command(),  report_command(), compare_command(),  replay_command(),
+          resume_command(),  verify_command(), audit_command(),    sweep_command(),
+          summary_command(), merge_command(),  delete_command(),   complete_command()};
+}
+
 int main(int argc, const char* const* argv, Catalog catalog) {
   const std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename() : "lockstep";
   const auto complain = [&](int code) {
@@ -79,7 +67,8 @@ int main(int argc, const char* const* argv, Catalog catalog) {
   };
   note_closed_pipes();
   try {
-    const int code = dispatch(program, {argv, argv + argc}, std::move(catalog));
+    const int code =
+        dispatch(program, {argv, argv + argc}, with_builtin_watchers(std::move(catalog)));
     if (std::cout.flush()) return code;
     if (code < exit_failed) throw std::runtime_error("cannot write the output");
     std::cerr << program << ": cannot write the output\n";

@@ -39,8 +39,14 @@ void append_json_string(std::string_view text, std::string& out) {
     out += text;
     out += '"';
   } else {
-    out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    out += json_line(nlohmann::json(text));
   }
+}
+
+std::string json_string(std::string_view text) {
+  std::string out;
+  append_json_string(text, out);
+  return out;
 }
 
 }  // namespace lockstep

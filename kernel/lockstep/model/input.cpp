@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <lockstep/core/errors.hpp>
+#include <lockstep/fields/json_text.hpp>
 #include <lockstep/model/input.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -114,8 +115,7 @@ void Input::refuse(std::string_view why) const {
 
 void Input::expect(bool holds, std::string_view wanted) const {
   if (holds) return;
-  const std::string given = value_->dump(-1, ' ', false, Json::error_handler_t::replace);
-  refuse(fmt::format("must be {}, not {:.60}", wanted, given));
+  refuse(fmt::format("must be {}, not {:.60}", wanted, json_line(*value_)));
 }
 
 bool Input::is_null() const { return value_->is_null(); }

@@ -17,23 +17,17 @@ template <class Context>
 class Configurable {
  public:
   struct Configured {
-    /// The name and the JSON text of every parameter, defaults included.
-    std::vector<std::pair<std::string, std::string>> params;
+    detail::ParamTexts params;  ///< Defaults included.
     std::function<void(Context&)> apply;
   };
 
   template <HasParams P>
   Configurable(void (*function)(Context&, const P&))
       : params_(describe_params<P>), configure_([function](const Input& input) {
-          P values = read_params<P>(input, "parameter");
-          decltype(Configured::params) texts;
-          for_each_param<P>([&](const auto& param) {
-            write_value(values.*param.member, texts.emplace_back(param.name, "").second);
-          });
           // Shared, so that agents may keep a reference to it while the Configured exists.
-          return Configured{std::move(texts),
-                            [function, kept = std::make_shared<const P>(std::move(values))](
-                                Context& context) { function(context, *kept); }};
+          const auto kept = std::make_shared<const P>(read_params<P>(input, "parameter"));
+          return Configured{detail::texts_of(*kept),
+                            [function, kept](Context& context) { function(context, *kept); }};
         }) {}
 
   Configurable(void (*function)(Context&))

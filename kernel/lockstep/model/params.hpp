@@ -204,6 +204,18 @@ void write_value(const T& value, std::string& out) {
 
 namespace detail {
 
+/// The name and the JSON text of every parameter.
+using ParamTexts = std::vector<std::pair<std::string, std::string>>;
+
+template <HasParams P>
+ParamTexts texts_of(const P& values) {
+  ParamTexts texts;
+  for_each_param<P>([&](const auto& param) {
+    write_value(values.*param.member, texts.emplace_back(param.name, "").second);
+  });
+  return texts;
+}
+
 template <class T>
 void describe_type(ParamInfo& info) {
   if constexpr (Optional<T> || Vector<T>) {

@@ -4,8 +4,9 @@
 
 #include <cstdint>
 
-#ifdef __FAST_MATH__
-#error "-ffast-math makes runs irreproducible"
+#if __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__) || defined(__FAST_MATH__) || __FLT_EVAL_METHOD__ != 0
+#error "-ffast-math, -Ofast and their parts, and x87 arithmetic, make runs irreproducible"
 #endif
 
 namespace lockstep {

@@ -33,10 +33,10 @@ Receipt Simulation::request(Tick at, Address to, Request request) {
   return {Outcome::ok, post_.send(outside, to, std::move(request), at), to};
 }
 
-void Simulation::check_for_deadlock() const {
+void Simulation::check_for_deadlock() {
   if (workshop_ == nullptr || workshop_->pending() == 0) return;
-  throw Deadlock(
-      fmt::format("deadlock after cycle {}:\n{}", now() - 1, workshop_->describe_waits()));
+  error_ = fmt::format("deadlock after cycle {}:\n{}", now() - 1, workshop_->describe_waits());
+  throw Deadlock(error_);
 }
 
 }  // namespace lockstep

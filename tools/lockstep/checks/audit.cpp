@@ -122,7 +122,7 @@ void write_trace(Experiment experiment, Factor factor, const std::string& file) 
       factor == Factor::watchers
           ? run_watched(std::move(experiment), file + ".db", trace)
           : run_plainly(experiment, factor == Factor::threads ? 4 : 1, &trace);
-  trace << end_mark << Json(error).dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+  trace << end_mark << json_string(error) << '\n';
   if (!trace) throw std::runtime_error("cannot write " + file);
 }
 

@@ -88,12 +88,6 @@ typename Map::mapped_type value_or(const Map& map, const typename Map::key_type&
   return map.contains(key) ? map.at(key) : otherwise;
 }
 
-std::string json_string(std::string_view text) {
-  std::string out;
-  append_json_string(text, out);
-  return out;
-}
-
 }  // namespace
 
 Expectation Expectation::observe(const Experiment& experiment, const Expectation* like) {

@@ -61,8 +61,7 @@ std::vector<po::option> parse(const Command& command, const std::vector<std::str
 
 bool repeats(const Command& command, const std::string& name) {
   return std::ranges::any_of(command.options, [&](const Option& option) {
-    const std::string_view names = option.name;
-    return option.repeats && names.substr(0, names.find(',')) == name;
+    return option.repeats && option.long_name() == name;
   });
 }
 

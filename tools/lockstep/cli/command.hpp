@@ -1,6 +1,7 @@
 // How a command describes its arguments, and gets their values.
 #pragma once
 
+#include <cstring>
 #include <map>
 #include <optional>
 #include <string>
@@ -22,6 +23,8 @@ struct Option {
   const char* value;  ///< What the help calls its value, or null for a switch.
   const char* help;
   bool repeats = false;
+
+  [[nodiscard]] std::string long_name() const { return {name, std::strcspn(name, ",")}; }
 };
 
 inline constexpr Option db_option{"db", "FILE", "The database (default: runs.db)"};

@@ -193,9 +193,7 @@ std::string aligned(const std::vector<Cells>& lines, std::string_view indent) {
 
 void print_json(const Report& value) { std::cout << to_text(value) << '\n'; }
 
-std::string to_text(const Report& value) {
-  return value.dump(-1, ' ', false, Report::error_handler_t::replace);
-}
+std::string to_text(const Report& value) { return json_line(value); }
 
 std::string to_text(const schema::Value& value) {
   std::string text;

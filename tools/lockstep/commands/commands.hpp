@@ -10,6 +10,10 @@
 
 namespace lockstep {
 
+std::vector<Command> all_commands();
+
+Command new_command();
+Command complete_command();
 Command models_command();
 Command watchers_command();
 Command run_command();

@@ -12,7 +12,7 @@ std::vector<Difference> differences(const Json& a, const Json& b) {
   for (const auto& [key, value] : both.items()) {
     // As text, because the library takes 2^53 + 1 to equal the nearest double.
     const auto text = [&, &key = key](const Json& side) {
-      return side.value(key, Json()).dump(-1, ' ', false, Json::error_handler_t::replace);
+      return json_line(side.value(key, Json()));
     };
     if (const Difference pair{key, text(a), text(b)}; pair.a != pair.b) found.push_back(pair);
   }

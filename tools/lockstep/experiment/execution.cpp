@@ -23,6 +23,24 @@ schema::Value to_value(const std::string& json) {
 
 }  // namespace
 
+// A digest costs about as much as a simple model's tick. Powers of ten let runs share ticks.
+Tick digest_interval(const Experiment& experiment, const Simulation& sim) {
+  if (experiment.fingerprint_every) return *experiment.fingerprint_every;
+  std::size_t agents = 0;
+  for (const AgentRun run : sim.population().everyone()) agents += run.count;
+  const Tick ticks = experiment.ticks == never ? 0 : experiment.ticks;
+  if (agents >= 100'000 || ticks >= 1'000'000) return 100;
+  return agents >= 10'000 || ticks >= 100'000 ? 10 : 1;
+}
+
+void attach_watchers(const Experiment& experiment, Watching& watching) {
+  for (const WatcherPlan& plan : experiment.watchers) {
+    watching.schedule = plan.schedule;
+    in_context("watcher " + plan.type->name, [&] { plan.configured.apply(watching); });
+  }
+  watching.sim().check_fields();
+}
+
 Execution::Execution(Experiment experiment, RunSettings settings)
     : experiment_(std::move(experiment)), settings_(std::move(settings)) {
   if (settings_.before_set_up) settings_.before_set_up(sim());
@@ -33,7 +51,7 @@ Execution::Execution(Experiment experiment, RunSettings settings)
   } catch (...) {
     set_up_error_ = "set-up: " + current_cause();
   }
-  const Tick interval = trial_.digest_interval();
+  const Tick interval = digest_interval(experiment_, sim());
   experiment_.fingerprint_every = interval;
   recorder_ = std::make_unique<Recorder>(sim(), interval, started_);
   recorder_->catch_up(settings_.resume_at);
@@ -41,11 +59,7 @@ Execution::Execution(Experiment experiment, RunSettings settings)
 
   watching_ = std::make_unique<Watching>(
       sim(), *recorder_, settings_.console != nullptr ? *settings_.console : std::cout);
-  for (const WatcherPlan& plan : experiment_.watchers) {
-    watching_->schedule = plan.schedule;
-    in_context("watcher " + plan.type->name, [&] { plan.configured.apply(*watching_); });
-  }
-  sim().check_fields();
+  attach_watchers(experiment_, *watching_);
   if (experiment_.tick_length)
     sim().pace(Pacer::Seconds(*experiment_.tick_length));  // Tick 0 starts now.
   if (settings_.after_set_up) settings_.after_set_up(sim());

@@ -26,6 +26,12 @@ std::string refusal_of(const Experiment& experiment);
 /// What is stored of a run before it starts.
 schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& settings);
 
+/// The experiment's ticks between digests or, if it does not say, what suits the set-up's size.
+Tick digest_interval(const Experiment& experiment, const Simulation& sim);
+
+/// After the model's set-up. An InputError says what a watcher asks for in vain.
+void attach_watchers(const Experiment& experiment, Watching& watching);
+
 class Execution {
  public:
   /// Sets the model up and attaches the watchers. It writes nothing, and throws an InputError if

@@ -3,6 +3,7 @@
 #include <lockstep/experiment/experiment.hpp>
 #include <lockstep/experiment/spelling.hpp>
 #include <nlohmann/json.hpp>
+#include <set>
 
 namespace lockstep {
 namespace {
@@ -19,6 +20,15 @@ struct Window {
                        param("from", &Window::from, "The first tick to observe").range(0),
                        param("to", &Window::to, "The last tick to observe").range(0));
 };
+
+void require_distinct(const auto& entries, std::string_view what) {
+  std::set<std::string> names;
+  for (const auto& entry : entries) {
+    if (!names.insert(entry.name).second) {
+      throw std::logic_error(fmt::format("two {} are called '{}'", what, entry.name));
+    }
+  }
+}
 
 template <class T>
 std::optional<T> optional_member(const Input& object, std::string_view key) {
@@ -133,6 +143,13 @@ void append_list(std::string_view key, const auto& items, std::string& out) {
 }
 
 }  // namespace
+
+Catalog with_builtin_watchers(Catalog catalog) {
+  std::ranges::move(builtin_watchers(), std::back_inserter(catalog.watchers));
+  require_distinct(catalog.models, "models");
+  require_distinct(catalog.watchers, "watcher types");
+  return catalog;
+}
 
 std::vector<ParamInfo> watcher_params(const WatcherType& type) {
   std::vector<ParamInfo> params = type.attach.params();

@@ -34,6 +34,9 @@ struct Experiment {
   InputFiles::Source files{};  ///< If empty, they are read from the working folder.
 };
 
+/// Refuses a catalog in which two models or two types of watcher share a name.
+Catalog with_builtin_watchers(Catalog catalog);
+
 /// Reads a file of at most 64 MiB.
 std::string read_text_file(const std::filesystem::path& file);
 

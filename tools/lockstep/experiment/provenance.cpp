@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <bit>
 #include <boost/algorithm/string/replace.hpp>
+#include <lockstep/build_info.hpp>
 #include <lockstep/core/errors.hpp>
-#include <lockstep/experiment/build_info.hpp>
 #include <lockstep/experiment/provenance.hpp>
+#include <lockstep/fields/json_text.hpp>
+#include <lockstep/model/input.hpp>
 #include <nlohmann/json.hpp>
 #include <span>
 
@@ -44,18 +46,16 @@ std::string quoted_for_shell(const std::string& word) {
   return fmt::format("'{}'", boost::replace_all_copy(word, "'", R"('\'')"));
 }
 
+}  // namespace
+
 // One stray byte in a label or a command line stops Python from reading the table of runs.
 void require_utf8(const std::string& word) {
-  using nlohmann::json;
-  const json readable =
-      json::parse(json(word).dump(-1, ' ', false, json::error_handler_t::replace));
+  const Json readable = Json::parse(json_string(word));
   if (readable != word) {
     throw InputError(fmt::format("the argument '{}' is stored with the run, so it must be UTF-8",
                                  readable.get<std::string>()));
   }
 }
-
-}  // namespace
 
 const char* lockstep_version() { return LOCKSTEP_VERSION; }
 

@@ -9,6 +9,8 @@ namespace lockstep {
 
 const char* lockstep_version();
 
+void require_utf8(const std::string& word);
+
 /// The words as a shell would take them.
 std::string shell_line(const std::vector<std::string>& words);
 

@@ -68,14 +68,4 @@ Tick Trial::next_stop() const {
   return due <= sim.now() ? sim.now() + 1 : std::min(due, sim.next_intervention());
 }
 
-// A digest costs about as much as a simple model's tick. Powers of ten let runs share ticks.
-Tick Trial::digest_interval() const {
-  if (experiment_.fingerprint_every) return *experiment_.fingerprint_every;
-  std::size_t agents = 0;
-  for (const AgentRun run : sim.population().everyone()) agents += run.count;
-  const Tick ticks = experiment_.ticks == never ? 0 : experiment_.ticks;
-  if (agents >= 100'000 || ticks >= 1'000'000) return 100;
-  return agents >= 10'000 || ticks >= 100'000 ? 10 : 1;
-}
-
 }  // namespace lockstep

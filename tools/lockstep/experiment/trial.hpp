@@ -35,9 +35,6 @@ class Trial {
 
   [[nodiscard]] std::size_t inputs_sent() const { return inputs_sent_; }
 
-  /// The experiment's ticks between digests or, if it does not say, what suits the set-up's size.
-  [[nodiscard]] Tick digest_interval() const;
-
  private:
   const Experiment& experiment_;
   std::size_t inputs_sent_ = 0;

@@ -14,14 +14,13 @@ std::unique_ptr<Cluster> Cluster::join() {
     return ranks != nullptr && std::string_view(ranks) != "1";
   };
   if (!is_several("OMPI_COMM_WORLD_SIZE") && !is_several("PMI_SIZE")) return nullptr;
-  if (std::string_view(LOCKSTEP_MPI_MODULE).empty()) {
-    throw InputError(
-        "this program was built without MPI; install it and build again, or use --shard");
-  }
   // Global, because Open MPI's own plug-ins need its symbols.
-  void* const module = dlopen(LOCKSTEP_MPI_MODULE, RTLD_NOW | RTLD_GLOBAL);
+  void* const module = dlopen("liblockstep_mpi.so", RTLD_NOW | RTLD_GLOBAL);
   void* const entry = module == nullptr ? nullptr : dlsym(module, "lockstep_join_cluster");
-  if (entry == nullptr) throw std::runtime_error(fmt::format("cannot load MPI: {}", dlerror()));
+  if (entry == nullptr) {
+    throw InputError(fmt::format(
+        "cannot load MPI: {}\nBuild Lockstep where MPI is installed, or use --shard.", dlerror()));
+  }
   return std::unique_ptr<Cluster>(reinterpret_cast<decltype(&lockstep_join_cluster)>(entry)());
 }
 

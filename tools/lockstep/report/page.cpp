@@ -1,5 +1,5 @@
 #include <boost/algorithm/string/replace.hpp>
-#include <lockstep/report/assets.hpp>
+#include <lockstep/cli/assets.hpp>
 #include <lockstep/report/parts.hpp>
 #include <ostream>
 

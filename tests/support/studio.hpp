@@ -1,4 +1,4 @@
-// A simulation that is recorded into a real file, as a program that embeds the library would do it.
+// A simulation that is recorded into a real file.
 #pragma once
 
 #include <lockstep/observers.hpp>
@@ -9,8 +9,8 @@
 
 namespace support {
 
-struct Recording : Stage {
-  explicit Recording(std::string file) : file(std::move(file)) {}
+struct Studio : Stage {
+  explicit Studio(std::string file) : file(std::move(file)) {}
 
   std::string file;
   std::ostringstream console;
@@ -43,8 +43,8 @@ struct Recording : Stage {
   [[nodiscard]] Json sql(const std::string& statement) const { return Sql(file)(statement); }
 };
 
-struct RecordingTest : testing::Test, Scratch, Recording {
-  RecordingTest() : Recording(*this / "runs.db") {}
+struct StudioTest : testing::Test, Scratch, Studio {
+  StudioTest() : Studio(*this / "runs.db") {}
 
   lockstep::Role role = sim.role("g", "r");
 };

@@ -1,0 +1,11 @@
+# The libraries that Lockstep links, for its own build and for projects that use its package.
+find_package(Threads REQUIRED)
+find_package(Boost REQUIRED COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(SQLite3 3.37 REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(lockstep_sleef REQUIRED IMPORTED_TARGET GLOBAL sleef)
+pkg_check_modules(lockstep_xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
