@@ -1,9 +1,17 @@
 find_package(benchmark REQUIRED)
 
+add_library(shape_models STATIC shapes/shapes.cpp)
+target_link_libraries(shape_models PUBLIC lockstep::kernel)
+lockstep_add_executable(shapes shapes/main.cpp)
+target_link_libraries(shapes PRIVATE shape_models)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(lockstep_benchmark ${sources})
-add_dependencies(lockstep_benchmark lockstep)
-target_link_libraries(lockstep_benchmark PRIVATE test_support lockstep_models benchmark::benchmark)
+lockstep_add_executable(lockstep_benchmark ${sources})
+add_dependencies(lockstep_benchmark lockstep shapes)
+target_link_libraries(lockstep_benchmark PRIVATE
+  test_support lockstep_models shape_models benchmark::benchmark)
+target_compile_definitions(lockstep_benchmark PRIVATE SHAPES_PROGRAM="$<TARGET_FILE:shapes>")
+target_precompile_headers(lockstep_benchmark PRIVATE <nlohmann/json.hpp>)
 
 pkg_check_modules(systemc QUIET IMPORTED_TARGET systemc)
 if(systemc_FOUND)
@@ -16,4 +24,4 @@ if(systemc_FOUND)
 endif()
 
 # The yardsticks are plain scalar code, as their figures in the peers' comparison were.
-set_source_files_properties(yardsticks.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(yardsticks.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O2)

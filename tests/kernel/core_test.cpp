@@ -10,7 +10,7 @@ namespace lockstep {
 namespace {
 
 RC_GTEST_PROP(IdSet, BehavesAsAnOrderedSet, (std::uint64_t seed)) {
-  const std::int64_t spread = *rc::gen::element(5, 300, 5000);
+  const std::int64_t spread = *rc::gen::element(5, 300, 5000, 50'000);
   Random random(seed, 0);
   IdSet ids;
   std::set<std::int64_t> expected;

@@ -57,6 +57,8 @@ class IdSet {
  private:
   enum class Counts : std::uint8_t { missing, being_made, ready };
 
+  static constexpr std::size_t most_padding = 64;
+
   static std::int64_t word_of(std::int64_t id) { return id >> 6; }
   static std::uint64_t bit_of(std::int64_t id) { return std::uint64_t{1} << (id & 63); }
   [[nodiscard]] std::int64_t id_at(std::size_t at, int bit) const {
@@ -64,6 +66,7 @@ class IdSet {
   }
   [[nodiscard]] std::int64_t search(std::size_t rank) const;
   bool insert_anywhere(std::int64_t id);
+  std::size_t add_word(std::size_t at, std::int64_t key);
   void make_counts() const;
   void drop_counts();
   void count(std::size_t at, int change) const;
@@ -73,6 +76,7 @@ class IdSet {
   mutable Counts counts_state_ = Counts::missing;
   std::size_t size_ = 0;
   std::size_t empty_words_ = 0;
+  std::size_t padding_ = 1;  // How many empty words are kept for each that is used.
   std::int64_t lowest_ = 0;
   std::int64_t ceiling_ = 0;  // Above every id.
 };

@@ -41,6 +41,19 @@ class SparseVector {
     make_hints();
   }
 
+  /// How many keys there are from the first to the last, held or not.
+  [[nodiscard]] std::size_t span() const { return entries_.back().key - entries_.front().key + 1; }
+
+  /// Adds T{} under each of those that is not held.
+  void fill_gaps() {
+    const std::int64_t first = entries_.front().key;
+    std::vector<Entry> all(span());
+    for (std::int64_t key = first; Entry & entry : all) entry.key = key++;
+    for (Entry& entry : entries_) all[entry.key - first].value = std::move(entry.value);
+    entries_ = std::move(all);
+    make_hints();
+  }
+
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   Entry& operator[](std::size_t position) { return entries_[position]; }
   const Entry& operator[](std::size_t position) const { return entries_[position]; }
@@ -50,7 +63,7 @@ class SparseVector {
 
   void make_hints() {
     hints_.clear();
-    if (size() < 4 || entries_.back().key - entries_.front().key < std::ssize(entries_)) return;
+    if (size() < 4 || span() == size()) return;
     hints_.resize(std::bit_ceil(4 * size()));
     for (std::uint32_t at = 0; at < size(); ++at) hints_[hint_of(entries_[at].key)] = at;
   }

@@ -9,9 +9,10 @@ std::string to_hex(std::uint64_t hash) { return fmt::format(FMT_COMPILE("{:016x}
 
 std::string parts_as_json(const Digest& digest) {
   std::string json = "{";
+  json.reserve(40 * digest.parts.size());
   for (const Digest::Part& part : digest.parts) {
     append_json_key(part.name, json);
-    append_json_string(to_hex(part.hash), json);
+    fmt::format_to(std::back_inserter(json), FMT_COMPILE("\"{:016x}\""), part.hash);
   }
   return json += '}';
 }
@@ -32,6 +33,7 @@ Digest Digester::digest(const Population& population, const Environment& environ
   }
 
   Digest digest;
+  digest.parts.reserve(most_parts_);
   const auto add_part = [&](std::string_view scope, char separator, std::string_view name,
                             const Hasher& hasher) {
     if (hasher.empty()) return;
@@ -59,6 +61,7 @@ Digest Digester::digest(const Population& population, const Environment& environ
       [&](const Channel& channel) { add_part("message", ':', channel.type, channel.sent()); });
   std::ranges::sort(digest.parts, {}, &Digest::Part::name);
 
+  most_parts_ = std::max(most_parts_, digest.parts.size());
   whole_.clear();
   whole_.add(journal.now);
   for (const Digest::Part& part : digest.parts) whole_.add(hash_text(part.name), part.hash);

@@ -42,6 +42,7 @@ class Digester {
   std::vector<std::vector<Hasher>> state_;  // By type, then by field.
   Hasher feature_;
   Hasher whole_;
+  std::size_t most_parts_ = 0;
 };
 
 }  // namespace lockstep

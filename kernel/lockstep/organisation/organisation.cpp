@@ -34,8 +34,18 @@ Role Organisation::role(Group group, std::string_view name) {
   if (name.empty()) throw std::invalid_argument("a role needs a name");
   auto& roles = group.record_->roles;
   auto known = roles.find(name);
-  if (known == roles.end()) known = roles.emplace(name, &add_role(*group.record_, name)).first;
+  if (known == roles.end()) {
+    known = roles.emplace(name, &add_role(*group.record_, name)).first;
+    ++uses_[known->first];
+  }
   return Role(*known->second);
+}
+
+Role Organisation::find(std::string_view group, std::string_view name) const {
+  const auto known = groups_.find(group);
+  if (known == groups_.end()) return {};
+  const auto role = known->second.roles.find(name);
+  return role == known->second.roles.end() ? Role() : Role(*role->second);
 }
 
 Role Organisation::private_role() { return Role(add_role(nameless_, "")); }

@@ -22,6 +22,12 @@ class Organisation {
   /// Every role that has been named, played or not, by group and then by name.
   [[nodiscard]] std::vector<Role> named_roles() const;
 
+  /// Whether several groups have a role of this one's name.
+  [[nodiscard]] bool is_ambiguous(Role role) const { return uses_.at(role.name()) > 1; }
+
+  /// One of them, or an empty handle.
+  [[nodiscard]] Role find(std::string_view group, std::string_view name) const;
+
   Outcome found(Address agent, Group group, Gatekeeper gatekeeper);
   Outcome join(Address agent, Group group);
   Outcome request(Address agent, Role role, std::string_view credentials);
@@ -58,6 +64,7 @@ class Organisation {
   const Population& population_;
   Journal& journal_;
   std::map<std::string, GroupRecord, std::less<>> groups_;
+  std::map<std::string, int> uses_;  // Of each name for a role.
   GroupRecord nameless_;
   std::vector<std::unique_ptr<RoleRecord>> roles_;
   std::vector<std::uint32_t> first_tie_;  // By slot.

@@ -14,11 +14,7 @@ void ParallelActivator::execute(Self& scheduler) {
   Simulation& sim = scheduler.sim;
   divide(players_in_order(scheduler), sim.workers_.count());
   sim.changed_in_place_ = changed_in_place_;
-  on_all_lanes(sim, [&](Lane& lane) {
-    pass_over(sim, lane.runs, [&](const AgentType& type, std::span<const AgentRun> runs) {
-      return run_leading(sim, type, runs, lane);
-    });
-  });
+  on_all_lanes(sim, [&](Lane& lane) { run(sim, lane); });
   if (std::ranges::count(changed_in_place_, nullptr) > 0) {
     on_all_lanes(sim, [&](Lane& lane) { apply(sim, lane.updates); });
   }

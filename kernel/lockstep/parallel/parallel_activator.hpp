@@ -16,9 +16,7 @@ class ParallelActivator : public Activator {
   using Lane = detail::Lane;
 
  private:
-  /// Runs the leading runs that are of one type, and returns their number; 0 if it cannot.
-  virtual std::size_t run_leading(Simulation& sim, const AgentType& type,
-                                  std::span<const AgentRun> runs, Lane& lane) const = 0;
+  virtual void run(Simulation& sim, Lane& lane) const = 0;
 
   void divide(const Snapshot& players, int threads);
   void on_all_lanes(Simulation& sim, const std::function<void(Lane&)>& work);
@@ -46,8 +44,7 @@ class ParallelActionActivator : public ParallelActivator {
         action_(std::move(action)) {}
 
  private:
-  std::size_t run_leading(Simulation& sim, const AgentType& type, std::span<const AgentRun> runs,
-                          Lane& lane) const override {
+  void run(Simulation& sim, Lane& lane) const override {
     const auto act = [&]<class T>(T& agent, Self& self) __attribute__((always_inline)) {
       ParallelSelf confined(self, lane);
       if constexpr (ReturnsNext<Action, T>) {
@@ -62,7 +59,7 @@ class ParallelActionActivator : public ParallelActivator {
         std::invoke(action_, agent, confined);
       }
     };
-    return ((&type == &type_of<Types>() ? run_agents<Types>(sim, runs, act) : 0) + ...);
+    pass_over(sim, lane.runs, detail::by_type<Types...>(sim, act));
   }
 
   Action action_;

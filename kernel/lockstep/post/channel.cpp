@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <lockstep/post/channel.hpp>
 
 namespace lockstep {
@@ -17,19 +18,24 @@ void Channel::open(Tick due) {
   }
 }
 
+Channel::Round& Channel::round_for(Tick due) {
+  if (shortcuts_.size() < 2 * rounds_.size()) shortcuts_.assign(2 * shortcuts_.size(), nullptr);
+  auto& shortcut = shortcuts_[due & (shortcuts_.size() - 1)];
+  if (shortcut != nullptr && shortcut->first == due) return shortcut->second;
+  auto round = rounds_.lower_bound(due);
+  if (round == rounds_.end() || round->first != due) {
+    if (spare_round_) spare_round_.key() = due;
+    round = spare_round_ ? rounds_.insert(round, std::move(spare_round_))
+                         : rounds_.try_emplace(round, due);
+  }
+  shortcut = &*round;
+  return round->second;
+}
+
 void Channel::seal() {
   if (open_.first == open_.end) return;
   const Stretch sealed = std::exchange(open_, {open_.end, open_.end});
-  auto round = rounds_.lower_bound(open_due_);
-  if (round == rounds_.end() || round->first != open_due_) {
-    if (spare_round_) {
-      spare_round_.key() = open_due_;
-      round = rounds_.insert(round, std::move(spare_round_));
-    } else {
-      round = rounds_.try_emplace(round, open_due_);
-    }
-  }
-  auto& [stretches, last_sender, by_sender] = round->second;
+  auto& [stretches, last_sender, by_sender] = round_for(open_due_);
   stretches.push_back(sealed);
   const auto envelopes = std::span(envelopes_).subspan(sealed.first, sealed.end - sealed.first);
   by_sender = by_sender && last_sender <= envelopes.front().sender &&
@@ -38,16 +44,17 @@ void Channel::seal() {
   hash(sealed, sent_);
 }
 
-void Channel::sort(Round& round) const {
-  std::vector<std::pair<Address, Place>> senders;
+std::span<const Place> Channel::in_order(const Round& round) {
+  keys_.clear();
   for (const Stretch stretch : round.stretches) {
     for (Place place = stretch.first; place < stretch.end; ++place) {
-      senders.emplace_back(envelope(place).sender, place);
+      const __uint128_t sender = envelope(place).sender.id;
+      keys_.push_back((sender << 64) | (keys_.size() << 32) | place);
     }
   }
-  std::ranges::stable_sort(senders, {}, [](const auto& entry) { return entry.first.id; });
-  round.stretches.clear();
-  for (const auto& [sender, place] : senders) round.stretches.push_back({place, place + 1});
+  boost::sort::pdqsort_branchless(keys_.begin(), keys_.end());
+  sorted_.assign(keys_.begin(), keys_.end());  // Their lowest bits.
+  return sorted_;
 }
 
 void Channel::enqueue(Slot owner, Place place) {
@@ -59,29 +66,41 @@ void Channel::enqueue(Slot owner, Place place) {
   queue = {queue.first | (place & if_empty), place, queue.size + 1};
 }
 
+void Channel::deliver(auto places, const Population& population,
+                      std::span<Doorbell* const> doorbells) {
+  // In a loop of their own, these look-ups overlap.
+  for (Slot* found = slots_.data(); const Place place : places) {
+    next_[place] = 0;
+    const Slot slot = *found++ = population.find(envelope(place).receiver);
+    if (slot < queues_.size()) __builtin_prefetch(&queues_[slot]);
+  }
+  for (const Slot* found = slots_.data(); const Place place : places) {
+    const Slot slot = *found++;
+    bool wanted = true;
+    for (Doorbell* doorbell : doorbells) wanted = doorbell->ring(slot, *this, place) && wanted;
+    // The outside world keeps no mailbox, which nobody would empty.
+    if (!wanted || slot == no_slot || slot == outside_slot) {
+      places_.release(place);
+      continue;
+    }
+    if (slot >= queues_.size()) [[unlikely]]
+      queues_.resize(slot + Chunk::size);
+    enqueue(slot, place);
+  }
+}
+
 void Channel::deliver(const Population& population, std::span<Doorbell* const> doorbells) {
   spare_round_ = rounds_.extract(rounds_.begin());
+  shortcuts_[spare_round_.key() & (shortcuts_.size() - 1)] = nullptr;
   Round& round = spare_round_.mapped();
-  if (!round.by_sender) sort(round);
-  for (const Stretch stretch : round.stretches) {
-    // In a loop of their own, these look-ups overlap.
-    for (Place place = stretch.first; place < stretch.end; ++place) {
-      next_[place] = 0;
-      const Slot slot = slots_[place - stretch.first] = population.find(envelope(place).receiver);
-      if (slot < queues_.size()) __builtin_prefetch(&queues_[slot]);
-    }
-    for (Place place = stretch.first; place < stretch.end; ++place) {
-      const Slot slot = slots_[place - stretch.first];
-      bool wanted = true;
-      for (Doorbell* doorbell : doorbells) wanted = doorbell->ring(slot, *this, place) && wanted;
-      // The outside world keeps no mailbox, which nobody would empty.
-      if (!wanted || slot == no_slot || slot == outside_slot) {
-        places_.release(place);
-        continue;
-      }
-      if (slot >= queues_.size()) [[unlikely]]
-        queues_.resize(slot + Chunk::size);
-      enqueue(slot, place);
+  if (round.by_sender) {
+    for (const Stretch stretch : round.stretches)
+      deliver(std::views::iota(stretch.first, stretch.end), population, doorbells);
+  } else {
+    for (std::span<const Place> rest = in_order(round); !rest.empty();) {
+      const std::size_t count = std::min(rest.size(), slots_.size());
+      deliver(rest.first(count), population, doorbells);
+      rest = rest.subspan(count);
     }
   }
   round.stretches.clear();

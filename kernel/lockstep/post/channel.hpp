@@ -111,7 +111,9 @@ class Channel {
   }
 
   void open(Tick due);
-  void sort(Round& round) const;
+  Round& round_for(Tick due);
+  std::span<const Place> in_order(const Round& round);
+  void deliver(auto places, const Population& population, std::span<Doorbell* const> doorbells);
   void enqueue(Slot owner, Place place);
 
   Stretch open_;        // Sent, but not yet sealed.
@@ -123,6 +125,9 @@ class Channel {
   Places places_;
   std::map<Tick, Round> rounds_;
   std::map<Tick, Round>::node_type spare_round_;
+  std::vector<std::map<Tick, Round>::pointer> shortcuts_{4};  // By the low bits of the tick.
+  std::vector<__uint128_t> keys_;                             // Scratch space for sorting.
+  std::vector<Place> sorted_;
   std::array<Slot, longest_stretch> slots_{};  // Of the recipients of the stretch being delivered.
   Hasher sent_;
 };

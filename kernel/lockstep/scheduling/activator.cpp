@@ -38,7 +38,8 @@ void Activator::refuse(const AgentType& type) const {
 }
 
 void NamedActivator::execute(Self& scheduler) {
-  pass(scheduler, [&](const AgentType& type, std::span<const AgentRun> runs) {
+  pass(scheduler, [&](const Chunk& chunk, std::span<const AgentRun> runs) {
+    const AgentType& type = chunk.type;
     const auto method = std::ranges::find(type.methods, method_, &MethodInfo::name);
     if (method != type.methods.end()) return method->call(scheduler.sim, runs);
     std::vector<std::string> declared;

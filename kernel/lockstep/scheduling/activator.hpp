@@ -53,6 +53,7 @@ class Activator {
   std::optional<Selection> selection_;
   std::shared_ptr<std::vector<AgentRun>> shuffled_;
   Tick last_observed_ = -1;
+  bool keeps_to_schedule_ = false;  // It does not override next_turn().
 };
 
 /// Calls the method that each player's type has declared under a name.

@@ -35,8 +35,8 @@ template <class T>
 }
 
 /// Acts on the leading runs that are of type T, and returns their number.
-template <class T>
-std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, auto& action) {
+template <class T, class Action>
+std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, Action& action) {
   return compiled_for(sim.instruction_set(), [&]() __attribute__((always_inline)) {
     Simulation& owner = sim;  // A local stays in a register; a capture is loaded for each agent.
     const Population& population = sim.population();
@@ -66,6 +66,28 @@ std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, auto& ac
   });
 }
 
+namespace detail {
+
+/// Hands the leading runs to their type's loop, which it finds in constant time.
+template <class... Types, class Action>
+auto by_type(Simulation& sim, Action& action) {
+  static_assert(sizeof...(Types) <= 256, "an activator covers up to 256 types");
+  return [&sim, &action, types = std::array{&type_of<Types>()...},
+          guesses = std::array<std::uint8_t, 64>{}](
+             const Chunk& chunk, std::span<const AgentRun> runs) mutable -> std::size_t {
+    constexpr std::array loops{&run_agents<Types, Action>...};
+    std::uint8_t& guess = guesses[chunk.type_index % guesses.size()];
+    if (types[guess] != &chunk.type) {
+      const auto found = std::ranges::find(types, &chunk.type);
+      if (found == types.end()) return 0;
+      guess = static_cast<std::uint8_t>(found - types.begin());
+    }
+    return loops[guess](sim, runs, action);
+  };
+}
+
+}  // namespace detail
+
 void Activator::pass(Self& scheduler, auto&& handle_leading) {
   const Snapshot players = players_in_order(scheduler);
   pass_over(scheduler.sim, *players, handle_leading);
@@ -74,9 +96,9 @@ void Activator::pass(Self& scheduler, auto&& handle_leading) {
 void Activator::pass_over(const Simulation& sim, std::span<const AgentRun> runs,
                           auto&& handle_leading) const {
   while (!runs.empty()) {
-    const AgentType& type = sim.population().chunk(runs.front().slot).type;
-    const std::size_t handled = handle_leading(type, runs);
-    if (handled == 0) refuse(type);
+    const Chunk& chunk = sim.population().chunk(runs.front().slot);
+    const std::size_t handled = handle_leading(chunk, runs);
+    if (handled == 0) refuse(chunk.type);
     runs = runs.subspan(handled);
   }
 }
@@ -84,10 +106,7 @@ void Activator::pass_over(const Simulation& sim, std::span<const AgentRun> runs,
 template <Referenceable... Types>
 void Activator::for_each(Self& scheduler, auto&& action) {
   static_assert(sizeof...(Types) > 0, "name the types that play the role: for_each<Ant>(...)");
-  pass(scheduler, [&](const AgentType& type, std::span<const AgentRun> runs) {
-    return ((&type == &type_of<Types>() ? run_agents<Types>(scheduler.sim, runs, action) : 0) +
-            ...);
-  });
+  pass(scheduler, detail::by_type<Types...>(scheduler.sim, action));
 }
 
 /// Calls an action, fixed at compile time, on each player.

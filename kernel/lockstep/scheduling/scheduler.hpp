@@ -5,6 +5,7 @@
 
 #include <lockstep/scheduling/activator.hpp>
 #include <memory>
+#include <queue>
 #include <vector>
 
 namespace lockstep {
@@ -14,7 +15,11 @@ class Scheduler {
   /// Activators take their turns in the order in which they were added.
   template <std::derived_from<Activator> A>
   A& add(A activator) {
+    activator.keeps_to_schedule_ = requires {
+      requires std::same_as<decltype(&A::next_turn), decltype(&Activator::next_turn)>;
+    };
     auto& list = activator.schedule().observing ? observing_ : acting_;
+    if (&list == &acting_) awake_.push_back(acting_.size());
     return static_cast<A&>(*list.emplace_back(std::make_unique<A>(std::move(activator))));
   }
 
@@ -27,13 +32,22 @@ class Scheduler {
  private:
   friend class Simulation;
 
+  using Alarm = std::pair<Tick, std::size_t>;
+
   [[nodiscard]] Tick next_turn(Tick now) const;
+  [[nodiscard]] bool may_sleep(std::size_t index, Tick now, Tick turn) const;
+  void wake(Tick now);
+  void put_to_sleep(Tick now);
 
   /// Executes the observing activators. When closing, also those whose window is still open.
   void observe(Self& self, bool closing);
 
   std::vector<std::unique_ptr<Activator>> acting_;
   std::vector<std::unique_ptr<Activator>> observing_;
+
+  // Indices into acting_. One whose turn is far off sleeps, so that it costs nothing a tick.
+  std::vector<std::size_t> awake_;  // Ascending.
+  mutable std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> asleep_;
 };
 
 }  // namespace lockstep

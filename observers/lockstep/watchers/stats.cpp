@@ -163,9 +163,9 @@ void attach(Watching& watching, const Params& params) {
 }  // namespace
 
 std::string metric_prefix(const Simulation& sim, Role role) {
-  const auto namesakes =
-      std::ranges::count(sim.organisation().named_roles(), role.name(), &Role::name);
-  return namesakes > 1 ? fmt::format("{}.{}", role.group().name(), role.name()) : role.name();
+  return sim.organisation().is_ambiguous(role)
+             ? fmt::format("{}.{}", role.group().name(), role.name())
+             : role.name();
 }
 
 WatcherType stats_watcher() {

@@ -33,6 +33,7 @@ Group Watching::group(const std::string& name) const {
 }
 
 Role Watching::role(const std::string& group, const std::string& name) const {
+  if (const Role named = sim_.organisation().find(group, name)) return named;
   const std::vector<Role> roles =
       matching(matching(sim_.organisation().named_roles(), "group", group, group_name), "role",
                name, [](Role role) { return role.name(); });

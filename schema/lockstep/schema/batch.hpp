@@ -38,9 +38,9 @@ void check(const TableLayout& layout);
 
 struct ColumnView {
   const std::int64_t* integers;  ///< The values or, for text, where each one ends.
-  const double* reals;
-  const char* text;
-  std::span<const std::uint8_t> nulls;  ///< May be shorter than the column.
+  const double* reals = nullptr;
+  const char* text = nullptr;
+  std::span<const std::uint8_t> nulls{};  ///< May be shorter than the column.
 };
 
 /// The rows before `end`, back to the mark before, belong to `tick`.

@@ -7,8 +7,9 @@
 
 namespace lockstep::schema {
 
-Sink::Sink(SQLite::Database& db, const TableLayout& layout, const std::string& source_name)
-    : db_(db), source_(db, source_name, layout.columns) {
+Sink::Sink(SQLite::Database& db, const TableLayout& layout, const std::string& source_name,
+           BatchTable& ranges)
+    : db_(db), ranges_(ranges), source_(db, source_name, layout.columns) {
   if (layout.destination == Destination::events) {
     const char* script =
         std::map<std::string, const char*>{{"agents", sql::write::agents_events},
@@ -29,8 +30,9 @@ Sink::Sink(SQLite::Database& db, const TableLayout& layout, const std::string& s
       db,
       fmt::format(fmt::runtime(sql::write::series_rows), fmt::arg("rows", rows_of(layout.name)),
                   fmt::arg("columns", fmt::join(columns, ", ")), fmt::arg("batch", source_.name)));
-  ticks_.emplace(db, fmt::format(fmt::runtime(sql::write::series_ticks),
-                                 fmt::arg("ticks", ticks_of(layout.name))));
+  ticks_.emplace(
+      db, fmt::format(fmt::runtime(sql::write::series_ticks),
+                      fmt::arg("ticks", ticks_of(layout.name)), fmt::arg("batch", ranges.name)));
 }
 
 void Sink::append(std::int64_t run, const Batch& batch) {
@@ -43,18 +45,21 @@ void Sink::append(std::int64_t run, const Batch& batch) {
   // SQLite numbered the rows consecutively, and no other writer can have come between.
   const std::int64_t id_of_row_0 =
       db_.getLastInsertRowid() + 1 - static_cast<std::int64_t>(batch.end);
-  std::size_t begin = batch.begin;
+  std::vector<std::int64_t> ticks;
+  std::vector<std::int64_t> bounds{id_of_row_0 + static_cast<std::int64_t>(batch.begin)};
   for (const TickMark mark : batch.ticks) {
-    const std::size_t end = std::min(mark.end, batch.end);
-    if (end <= begin) continue;
-    ticks_->bind(1, run);
-    ticks_->bind(2, mark.tick);
-    ticks_->bind(3, id_of_row_0 + static_cast<std::int64_t>(begin));
-    ticks_->bind(4, id_of_row_0 + static_cast<std::int64_t>(end) - 1);
-    ticks_->exec();
-    ticks_->reset();
-    begin = end;
+    const std::int64_t end = id_of_row_0 + static_cast<std::int64_t>(std::min(mark.end, batch.end));
+    if (end <= bounds.back()) continue;
+    ticks.push_back(mark.tick);
+    bounds.push_back(end);
   }
+  const Batch ranges{.columns = {{ticks.data()}, {bounds.data()}, {bounds.data() + 1}},
+                     .ticks = {},
+                     .end = ticks.size()};
+  ranges_.batch = &ranges;
+  ticks_->bind(1, run);
+  ticks_->exec();
+  ticks_->reset();
 }
 
 SQLite::Statement& Connection::statement(const char* sql) {
@@ -67,7 +72,7 @@ SQLite::Statement& Connection::statement(const char* sql) {
 Sink& Connection::sink(const TableLayout& layout) {
   const auto known = sinks_.find(layout);
   if (known != sinks_.end()) return known->second;
-  return sinks_.try_emplace(layout, db, layout, fmt::format("_batch_{}", sinks_.size()))
+  return sinks_.try_emplace(layout, db, layout, fmt::format("_batch_{}", sinks_.size()), ranges_)
       .first->second;
 }
 

@@ -12,12 +12,14 @@ namespace lockstep::schema {
 class Sink {
  public:
   /// Makes the layout's table or columns first, if need be.
-  Sink(SQLite::Database& db, const TableLayout& layout, const std::string& source_name);
+  Sink(SQLite::Database& db, const TableLayout& layout, const std::string& source_name,
+       BatchTable& ranges);
 
   void append(std::int64_t run, const Batch& batch);
 
  private:
   SQLite::Database& db_;
+  BatchTable& ranges_;
   BatchTable source_;
   std::optional<SQLite::Statement> rows_;
   std::optional<SQLite::Statement> ticks_;
@@ -40,6 +42,10 @@ class Connection {
   void roll_back(const char* sql = "ROLLBACK");
 
  private:
+  BatchTable ranges_{
+      db,
+      "_batch_ranges",
+      {{"tick", SqlType::integer}, {"start", SqlType::integer}, {"stop", SqlType::integer}}};
   std::map<const char*, SQLite::Statement> statements_;
   std::map<TableLayout, Sink> sinks_;
 };
