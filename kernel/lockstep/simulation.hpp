@@ -17,7 +17,6 @@
 #include <lockstep/scheduling/scheduler.hpp>
 #include <lockstep/tasks/skill.hpp>
 #include <lockstep/watching/journal.hpp>
-#include <new>
 #include <variant>
 
 namespace lockstep {
@@ -58,7 +57,7 @@ class Simulation {
   }
 
   // Agents. A new one takes its roles, founding or joining their groups, and then its `activate`
-  // hook runs.
+  // hook runs. The templates are defined in lifecycle.hpp.
 
   /// Makes a type's fields known before the run starts. Launching or activating it does too.
   template <Agent T>
@@ -92,8 +91,12 @@ class Simulation {
   }
 
   /// The agent, if it is alive and of this type.
-  template <Referenceable T>
+  template <detail::Reachable T>
   [[nodiscard]] const T* peek(Address agent) const;
+
+  /// An agent to change, as set-up code may need to. It is an error if there is no such T.
+  template <detail::Reachable T>
+  T& get(Address agent);
 
   /// Lets set-up code do what an agent can, such as send a message.
   Self from_outside();
@@ -135,8 +138,16 @@ class Simulation {
   template <auto... Methods, class... Context>
   Activator& activate(Role role, Schedule schedule = {}, Context&&... context);
 
+  template <auto... Methods, detail::NotASchedule First, class... Rest>
+  Activator& activate(Role role, First&& first, Rest&&... rest)
+    requires(sizeof...(Methods) > 0)
+  {
+    return activate<Methods...>(role, Schedule{}, std::forward<First>(first),
+                                std::forward<Rest>(rest)...);
+  }
+
   /// sim.activate<Ant, Bee>(role, [](auto& agent, Self& self) { ... })
-  template <Referenceable... Types, class Action>
+  template <detail::Reachable... Types, class Action>
   Activator& activate(Role role, Action action, Schedule schedule = {});
 
   /// The same on several threads, with a ParallelSelf and a const context. A const method that
@@ -144,7 +155,15 @@ class Simulation {
   template <auto... Methods, class... Context>
   Activator& activate_parallel(Role role, Schedule schedule = {}, Context&&... context);
 
-  template <Referenceable... Types, class Action>
+  template <auto... Methods, detail::NotASchedule First, class... Rest>
+  Activator& activate_parallel(Role role, First&& first, Rest&&... rest)
+    requires(sizeof...(Methods) > 0)
+  {
+    return activate_parallel<Methods...>(role, Schedule{}, std::forward<First>(first),
+                                         std::forward<Rest>(rest)...);
+  }
+
+  template <detail::Reachable... Types, class Action>
   Activator& activate_parallel(Role role, Action action, Schedule schedule = {});
 
   /// How many threads parallel passes use: 1 at first. It changes no result.
@@ -322,7 +341,7 @@ class Simulation {
 
   void prepare_launch(std::int64_t count, const AgentType& type);
   Newborn settle(std::size_t type_index, std::string_view name);
-  void enlist(Watcher& watcher, Address address);
+  Schedule enlist(Watcher& watcher, Address address);
   void enlist(TaskAgent& agent, Newborn newborn);
   Outcome kill(Address agent, Slot slot);
   void come_alive(Newborn agent, std::initializer_list<Role> roles);
@@ -336,6 +355,7 @@ class Simulation {
                                 const ValueCodec& result);
   void check_for_deadlock();
 
+  [[noreturn]] void refuse_as_absent(Address agent, const AgentType& type) const;
   [[noreturn]] static void refuse_in_parallel_pass();
   void refuse_if_changing(const AgentType& type) const;
   void apply_interventions();
@@ -375,42 +395,5 @@ class Simulation {
   bool failed_ = false;
   std::string error_;
 };
-
-template <Agent T>
-Address Simulation::launch(std::string_view name, T agent, IsRole auto... roles) {
-  require_sole_access();
-  const std::size_t type_index = population_.declare(type_of<T>());
-  T& placed = *new (population_.vacancy(type_index)) T(std::move(agent));
-  const Newborn newborn = settle(type_index, name);
-  if constexpr (std::derived_from<T, Scheduler>) {
-    static_assert(!WatcherAgent<T>, "a scheduler acts, so it cannot be a watcher");
-    seats_.push_back({&placed, newborn.address, newborn.slot});
-  }
-  if constexpr (std::derived_from<T, TaskAgent>) enlist(placed, newborn);
-  if constexpr (WatcherAgent<T>) {
-    enlist(placed, newborn.address);
-    if constexpr (std::derived_from<T, ProcedureListener>)
-      journal_.procedure_listeners.push_back(&placed);
-    if constexpr (std::derived_from<T, TaskListener>) journal_.task_listeners.push_back(&placed);
-    if constexpr (std::derived_from<T, PopulationListener>) {
-      journal_.population_listeners.push_back(&placed);
-    }
-    if constexpr (std::derived_from<T, MessageListener>) {
-      journal_.message_listeners.push_back(&placed);
-    }
-    if constexpr (std::derived_from<T, TickListener>) journal_.tick_listeners.push_back(&placed);
-  }
-  come_alive(newborn, {roles...});
-  return newborn.address;
-}
-
-template <Referenceable T>
-const T* Simulation::peek(Address agent) const {
-  require_steady(type_of<T>());
-  const Slot slot = population_.find(agent);
-  if (agent < outside || slot == no_slot) return nullptr;
-  const Chunk& chunk = population_.chunk(slot);
-  return &chunk.type == &type_of<T>() ? &chunk.agent<T>(slot) : nullptr;
-}
 
 }  // namespace lockstep

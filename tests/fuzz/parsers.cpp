@@ -1,10 +1,10 @@
 // A libFuzzer target for the parsers that are Lockstep's own. The first byte picks one. Each must
 // accept its input or refuse it as bad, and do nothing else.
 #include <iostream>
-#include <lockstep/analysis/run_selection.hpp>
 #include <lockstep/cli/prompt.hpp>
 #include <lockstep/experiment/spelling.hpp>
 #include <lockstep/processes/temporary_folder.hpp>
+#include <lockstep/runs/run_selection.hpp>
 #include <lockstep/spaces.hpp>
 #include <lockstep/sweeps/plan.hpp>
 #include <models.hpp>

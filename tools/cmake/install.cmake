@@ -31,6 +31,8 @@ install(FILES ${public_headers} DESTINATION include/lockstep)
 install(FILES tools/completion.bash DESTINATION share/bash-completion/completions RENAME lockstep)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/lockstep)
 install(DIRECTORY docs DESTINATION share/doc/lockstep)
+# The manual links to the bundled models as examples.
+install(DIRECTORY tools/models DESTINATION share/doc/lockstep/tools)
 install(FILES /usr/share/doc/libjs-chart.js/copyright
   DESTINATION share/doc/lockstep RENAME LICENSE.chart.js OPTIONAL)
 

@@ -29,7 +29,7 @@ struct Person {
 void set_up(Simulation& sim, const Params& params) {
   const Role people = sim.role("town", "person");
   sim.launch(params.people, Person{params.coins}, people);
-  sim.activate<&Person::trade>(people, {.every = 1}, people);
+  sim.activate<&Person::trade>(people, /*its further argument:*/ people);
 }
 
 int main(int argc, char** argv) {

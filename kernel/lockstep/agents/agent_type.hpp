@@ -45,6 +45,7 @@ struct FieldInfo {
   void (*hash)(const void* agents, AgentRun run, Hasher& out);  ///< Null if events imply it.
   /// Null unless it is a data member. Without an agent, it only checks the value.
   void (*write)(void* agent, const Input& value) = nullptr;
+  std::vector<std::string> choices{};  ///< Every value of a bool or a named enum.
 };
 
 struct MethodInfo {
@@ -77,6 +78,22 @@ concept WatcherAgent = Agent<T> && std::derived_from<T, Watcher>;
 /// A type that lets activators and probes reach it. It opts in by declaring `fields`, even none.
 template <class T>
 concept Referenceable = Agent<T> && (HasFields<T> || WatcherAgent<T>);
+
+namespace detail {
+
+// A concept that fails leaves the compiler saying only that no function matches.
+template <class T>
+consteval bool insist_on_fields() {
+  static_assert(
+      Referenceable<T>,
+      "only a type that declares `fields` can be activated or probed; lockstep::fields() will do");
+  return true;
+}
+
+template <class T>
+concept Reachable = insist_on_fields<T>();
+
+}  // namespace detail
 
 /// Defined in describe.hpp.
 template <Agent T>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <lockstep/agents/lifecycle.hpp>
 #include <lockstep/core/type_name.hpp>
 #include <lockstep/fields/hashing.hpp>
 #include <lockstep/fields/reading.hpp>
@@ -78,6 +79,8 @@ struct FieldOf {
 
   static FieldInfo info() {
     FieldInfo info{declared.name, value_type_of<Value>(), read, nullptr, hash};
+    if constexpr (NamedEnum<Value>) info.choices = names_of<Value>();
+    if constexpr (std::same_as<Value, bool>) info.choices = {"false", "true"};
     if constexpr (Number<Value>) info.read_as_reals = read_as_reals;
     if constexpr (requires(T& agent, Value value) { agent.*declared.getter = std::move(value); } &&
                   Readable<Value>) {

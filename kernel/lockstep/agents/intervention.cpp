@@ -13,7 +13,8 @@ enum class Mode : std::uint8_t { check, apply };
 void set_field(const Simulation& sim, const Intervention& change, Mode mode) {
   if (change.agent <= outside || !sim.alive(change.agent))
     throw InputError("there is no such agent");
-  const Json json = parse_json(change.value);
+  const Json json = in_context("the value must be JSON, with text in double quotes",
+                               [&] { return parse_json(change.value); });
   const Input value(json, "value");
   const Slot slot = sim.population().find(change.agent);
   const Chunk& chunk = sim.population().chunk(slot);

@@ -26,14 +26,16 @@ Simulation::Newborn Simulation::settle(std::size_t type_index, std::string_view 
   if (type.watcher) watchers_.push_back(newborn);
   if (address > outside) {
     journal_.births.add(now(), address.id, type.key, name.empty() ? 0 : hash_text(name));
-    for (PopulationListener* listener : journal_.population_listeners) listener->on_birth(address);
+    journal_.population_listeners.tell(&PopulationListener::on_birth, address);
   }
   return newborn;
 }
 
-void Simulation::enlist(Watcher& watcher, Address address) {
+// Returns the window in which it hears of events.
+Schedule Simulation::enlist(Watcher& watcher, Address address) {
   watcher.sim_ = this;
   watcher.address_ = address;
+  return watcher.window_;
 }
 
 void Simulation::come_alive(Newborn agent, std::initializer_list<Role> roles) {
@@ -67,12 +69,13 @@ Outcome Simulation::kill(Address agent, Slot slot) {
   chunk.life(slot) = Life::ending;
 
   if (chunk.type.end != nullptr) call_hook(chunk.type.end, agent, slot);
+  chunk.life(slot) = Life::dead;
   organisation_.leave_all(agent, slot);
   environment_.dismiss(slot);
   post_.discard_mail(slot);
   if (workshop_ != nullptr) workshop_->dismiss(slot);
   journal_.deaths.add(now(), agent.id);
-  for (PopulationListener* listener : journal_.population_listeners) listener->on_death(agent);
+  journal_.population_listeners.tell(&PopulationListener::on_death, agent);
   population_.remove(agent);
   if (runtime_) runtime_->dismiss(agent);
   return Outcome::ok;
@@ -87,6 +90,11 @@ void Simulation::call_hook(void (*hook)(void*, Self&), Address agent, Slot slot)
   } catch (...) {
     blame(agent, chunk.type.name);
   }
+}
+
+void Simulation::refuse_as_absent(Address agent, const AgentType& type) const {
+  throw std::logic_error(fmt::format("agent {} is not {}", agent.id,
+                                     alive(agent) ? fmt::format("a {}", type.name) : "alive"));
 }
 
 Self Simulation::from_outside() {

@@ -87,7 +87,6 @@ Slot Population::settle(std::size_t type_index, Address address, std::string_vie
 void Population::remove(Address address) {
   Page& page = *pages_[pages_.position(page_of(address))].value;
   const Slot slot = std::exchange(page.slots[line_of(address)], no_slot);
-  chunk(slot).life(slot) = Life::dead;
   chunk(slot).has_dead = true;
   dead_.push_back(slot);
   if (!names_.empty()) names_.erase(address.id);

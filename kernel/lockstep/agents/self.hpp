@@ -53,14 +53,14 @@ class Self {
 
   // Sending. A message arrives `delay` ticks later, before that tick's activators run.
 
-  template <Payload P>
-  Receipt send(Address receiver, P payload, Tick delay = 1) {
+  template <detail::Sendable P>
+  Receipt send(Address receiver, P payload, detail::Ticks delay = 1) {
     return send_to(receiver, std::move(payload), delay, 0);
   }
 
   /// To one random other player of the role.
-  template <Payload P>
-  Receipt send(Role role, P payload, Tick delay = 1) {
+  template <detail::Sendable P>
+  Receipt send(Role role, P payload, detail::Ticks delay = 1) {
     const Tick due = sim.post_.due_after(delay);
     if (const Outcome refusal = reaches(role); refusal != Outcome::ok) return {refusal};
     const Address receiver = other_player(role);
@@ -68,8 +68,8 @@ class Self {
   }
 
   /// To every other player of the role. The receipt has the last of their consecutive ids.
-  template <Payload P>
-  Receipt broadcast(Role role, const P& payload, Tick delay = 1) {
+  template <detail::Sendable P>
+  Receipt broadcast(Role role, const P& payload, detail::Ticks delay = 1) {
     const Tick due = sim.post_.due_after(delay);
     if (const Outcome refusal = reaches(role); refusal != Outcome::ok) return {refusal};
     for (const Address player : role.players()) {
@@ -78,21 +78,22 @@ class Self {
     return {Outcome::ok, sim.post_.last_id()};
   }
 
-  template <Payload P>
-  Receipt reply(const Envelope& message, P payload, Tick delay = 1) {
+  template <detail::Sendable P>
+  Receipt reply(const Envelope& message, P payload, detail::Ticks delay = 1) {
     return send_to(message.sender, std::move(payload), delay, message.id);
   }
 
   /// Sends a request, to an agent or a role. The Answer comes as a reply.
   template <class A, class R>
-  Receipt ask(auto to, Skill<A, R> skill, std::type_identity_t<A> arguments = {}, Tick delay = 1) {
+  Receipt ask(auto to, Skill<A, R> skill, std::type_identity_t<A> arguments = {},
+              detail::Ticks delay = 1) {
     return send(to, Request{{&skill.record(), pack(std::move(arguments))}}, delay);
   }
 
   /// Lets an agent that is not a task agent serve a request that it has received.
   template <class A, class R>
   Receipt answer(const Envelope& request, Skill<A, R> skill, std::type_identity_t<R> result = {},
-                 Tick delay = 1) {
+                 detail::Ticks delay = 1) {
     return reply(request, Answer{{&skill.record(), pack(std::move(result))}}, delay);
   }
 
@@ -107,7 +108,7 @@ class Self {
   // Receiving. What is not taken stays in the mailbox, in order.
 
   /// Takes the oldest message of this type.
-  template <Payload P>
+  template <detail::Sendable P>
   std::optional<Message<P>> receive() {
     ChannelOf<P>& channel = sim.post_.channel_of<P>();
     if (channel.size(slot_) == 0) return std::nullopt;
@@ -115,7 +116,7 @@ class Self {
   }
 
   /// Takes the oldest message of this type for which `wanted(envelope, payload)` holds.
-  template <Payload P>
+  template <detail::Sendable P>
   std::optional<Message<P>> receive(std::predicate<const Envelope&, const P&> auto wanted) {
     ChannelOf<P>& channel = sim.post_.channel_of<P>();
     if (channel.size(slot_) == 0) return std::nullopt;
@@ -129,7 +130,7 @@ class Self {
   }
 
   /// Takes the oldest message of any of these types, and passes it to `handle`. False if none.
-  template <Payload... Ps>
+  template <detail::Sendable... Ps>
   bool receive_any(auto handle) {
     const auto oldest = std::min({arrival<Ps>()...});
     if (std::get<0>(oldest) == never) return false;
@@ -138,7 +139,7 @@ class Self {
 
   [[nodiscard]] std::size_t unread() const { return sim.post_.unread(slot_); }
 
-  template <Payload P>
+  template <detail::Sendable P>
   [[nodiscard]] std::size_t unread() const {
     return sim.post_.channel_of<P>().size(slot_);
   }
@@ -156,15 +157,15 @@ class Self {
 
   /// All steps, with their values in order. A failure cancels the rest.
   template <NotAGroup... Steps>
-  auto join(Steps&&... steps);
+  [[nodiscard("co_await it")]] auto join(Steps&&... steps);
 
   /// The first to end decides, and the rest are cancelled.
   template <class... Steps>
-  auto race(Steps&&... steps);
+  [[nodiscard("co_await it")]] auto race(Steps&&... steps);
 
   /// The first to succeed decides. It fails if all do.
   template <class... Steps>
-  auto satisfy(Steps&&... steps);
+  [[nodiscard("co_await it")]] auto satisfy(Steps&&... steps);
 
   // Signals.
 
@@ -179,7 +180,7 @@ class Self {
 
   // Waits, for co_await.
 
-  static Sleep sleep(Tick ticks);
+  static Sleep sleep(detail::Ticks ticks);
 
   template <class P>
   auto wait(Subject<P> subject, const Match& match = {});
@@ -188,12 +189,12 @@ class Self {
   auto wait(Subject<P> subject, Evaluator&& evaluator, const Match& match = {});
 
   /// For the oldest message of this type. It gives an optional, which is empty after a timeout.
-  template <Payload P>
-  auto message(Tick timeout = never);
+  template <detail::Sendable P>
+  auto message(detail::Ticks timeout = never);
 
   /// Sends a request now, and waits for its result: empty if it was refused or timed out.
   template <class A, class R, class Arguments = A>
-  auto call(auto to, Skill<A, R> skill, Arguments&& arguments = {}, Tick timeout = never);
+  auto call(auto to, Skill<A, R> skill, Arguments&& arguments = {}, detail::Ticks timeout = never);
 
   [[nodiscard]] const Log& log() const { return sim.log(); }
   void write_log(LogLevel level, std::string_view text) const {
@@ -204,7 +205,7 @@ class Self {
   friend class ParallelSelf;
   friend struct Who;
 
-  template <Payload P>
+  template <detail::Sendable P>
   Receipt send_to(Address receiver, P payload, Tick delay, MessageId reply_to) {
     const Tick due = sim.post_.due_after(delay);
     if (!alive() || !sim.alive(receiver)) return {Outcome::dead_address};
@@ -220,7 +221,7 @@ class Self {
   }
 
   // Sorts the oldest unread message of a type among those of other types.
-  template <Payload P>
+  template <detail::Sendable P>
   std::tuple<Tick, Address, MessageId> arrival() {
     const Channel& channel = sim.post_.channel_of<P>();
     if (channel.size(slot_) == 0) return {never, outside, 0};

@@ -41,7 +41,8 @@ struct Field {
   template <class Owner>
   decltype(auto) of(const Owner& owner) const {
     static_assert(std::invocable<Getter, const Owner&>,
-                  "a field is a data member, or a const getter without arguments");
+                  "a field is a data member of the type that declares it, or its const getter "
+                  "without arguments");
     using Value = std::remove_cvref_t<std::invoke_result_t<Getter, const Owner&>>;
     static_assert(
         is_field_value<Value>(),

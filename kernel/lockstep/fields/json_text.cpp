@@ -43,6 +43,8 @@ void append_json_string(std::string_view text, std::string& out) {
   }
 }
 
+std::string as_utf8(std::string_view text) { return nlohmann::json::parse(json_string(text)); }
+
 std::string json_string(std::string_view text) {
   std::string out;
   append_json_string(text, out);

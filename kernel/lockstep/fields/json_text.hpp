@@ -17,7 +17,10 @@ void append_json_number(double value, std::string& out);
 void append_json_string(std::string_view text, std::string& out);
 std::string json_string(std::string_view text);
 
-/// A value of the JSON library on one line, with U+FFFD for bytes that are not UTF-8.
+/// With U+FFFD for bytes that are not UTF-8.
+std::string as_utf8(std::string_view text);
+
+/// A value of the JSON library on one line, with its text made UTF-8.
 template <class JsonValue>
 std::string json_line(const JsonValue& value) {
   return value.dump(-1, ' ', false, JsonValue::error_handler_t::replace);

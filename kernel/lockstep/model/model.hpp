@@ -36,6 +36,14 @@ class Configurable {
           return Configured{{}, function};
         }) {}
 
+  template <class Result, class... Others>
+  Configurable(Result (* /*function*/)(Others...)) {
+    static_assert(
+        sizeof(Result*) == 0,
+        "a set-up is void f(Simulation&), or void f(Simulation&, const Params&) where Params "
+        "declares `params`; a watcher type's takes Watching& in place of Simulation&");
+  }
+
   [[nodiscard]] std::vector<ParamInfo> params() const { return params_(); }
 
   /// Checks a JSON object of parameter values, and binds them to the function.

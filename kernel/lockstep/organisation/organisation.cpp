@@ -126,6 +126,7 @@ Outcome Organisation::enrol(Address agent, Slot slot, Role role, std::string_vie
 [[gnu::always_inline]] inline bool Organisation::add(Address agent, Slot slot, RoleRecord& role) {
   if (!role.players.ids.insert(agent.id)) return false;
   role.players.runs.reset();
+  role.ever_held = true;
 
   if (slot >= first_tie_.size()) first_tie_.resize(slot + Chunk::size);
   if (spare_ties_ == 0) {
@@ -137,7 +138,7 @@ Outcome Organisation::enrol(Address agent, Slot slot, Role role, std::string_vie
 
   journal_.roles.add(journal_.now, agent.id, role.key);
   if (role.name.empty()) return true;
-  for (auto* listener : journal_.population_listeners) listener->on_role_taken(agent, Role(role));
+  journal_.population_listeners.tell(&PopulationListener::on_role_taken, agent, Role(role));
   return true;
 }
 
@@ -149,7 +150,7 @@ void Organisation::remove(Address agent, RoleRecord& role) {
 
   GroupRecord& group = *role.group;
   if (&role != group.members) {
-    for (auto* listener : journal_.population_listeners) listener->on_role_left(agent, Role(role));
+    journal_.population_listeners.tell(&PopulationListener::on_role_left, agent, Role(role));
   } else if (players.empty()) {
     group.manager = outside;
     group.gatekeeper.reset();
@@ -199,6 +200,7 @@ void Organisation::leave_all(Address agent, Slot slot) {
 }
 
 void Organisation::set_watching(Address watcher, Role role, bool holds) {
+  role.record().ever_held = true;
   Roster& watchers = role.record().watchers;
   if (holds ? watchers.ids.insert(watcher.id) : watchers.ids.erase(watcher.id)) {
     watchers.runs.reset();

@@ -33,6 +33,7 @@ struct RoleRecord {
   std::string name;         ///< Empty for the members of the group.
   std::uint32_t index = 0;  ///< Among the organisation's roles.
   std::uint64_t key = 0;    ///< Stands for the group's and the role's names in digests.
+  bool ever_held = false;
   Roster players;
   Roster watchers;
 };
@@ -55,6 +56,7 @@ class Role {
 
   [[nodiscard]] std::size_t size() const { return record().players.ids.size(); }
   [[nodiscard]] bool exists() const { return size() > 0; }
+  [[nodiscard]] bool ever_held() const { return record().ever_held; }
   [[nodiscard]] bool played_by(Address agent) const {
     return record().players.ids.contains(agent.id);
   }

@@ -36,7 +36,8 @@ template <class Action, Referenceable... Types>
 class ParallelActionActivator : public ParallelActivator {
  public:
   static_assert((std::invocable<const Action&, Types&, ParallelSelf&> && ...),
-                "a parallel method takes a lockstep::ParallelSelf&, and its context as const");
+                "a parallel method takes a lockstep::ParallelSelf& and then just the context that "
+                "its activator was given, as const");
 
   ParallelActionActivator(Action action, Role role, Schedule schedule)
       : ParallelActivator(role, schedule,
@@ -65,7 +66,7 @@ class ParallelActionActivator : public ParallelActivator {
   Action action_;
 };
 
-template <Referenceable... Types, class Action>
+template <detail::Reachable... Types, class Action>
 Activator& Simulation::activate_parallel(Role role, Action action, Schedule schedule) {
   static_assert(sizeof...(Types) > 0, "name the types that play the role");
   (declare<Types>(), ...);

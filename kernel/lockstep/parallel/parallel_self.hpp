@@ -27,13 +27,13 @@ class ParallelSelf {
 
   /// The agent, if it is alive and of this type. It is an error if this pass changes that type in
   /// place.
-  template <Referenceable T>
+  template <detail::Reachable T>
   [[nodiscard]] const T* peek(Address other) const {
     return sim_.peek<T>(other);
   }
 
   /// Takes the oldest message of this type.
-  template <Payload P>
+  template <detail::Sendable P>
   std::optional<Message<P>> receive() {
     ChannelOf<P>* channel = sim_.post_.find_channel<P>();
     if (channel == nullptr || channel->size(slot_) == 0) return std::nullopt;
@@ -42,20 +42,20 @@ class ParallelSelf {
 
   // Messages. `to` is an Address or a Role.
 
-  template <Payload P>
-  void send(auto to, P payload, Tick delay = 1) {
+  template <detail::Sendable P>
+  void send(auto to, P payload, detail::Ticks delay = 1) {
     post([=, payload = std::move(payload)](Self& self) mutable {
       self.send(to, std::move(payload), delay);
     });
   }
 
-  template <Payload P>
-  void broadcast(Role role, P payload, Tick delay = 1) {
+  template <detail::Sendable P>
+  void broadcast(Role role, P payload, detail::Ticks delay = 1) {
     post([=, payload = std::move(payload)](Self& self) { self.broadcast(role, payload, delay); });
   }
 
-  template <Payload P>
-  void reply(const Envelope& message, P payload, Tick delay = 1) {
+  template <detail::Sendable P>
+  void reply(const Envelope& message, P payload, detail::Ticks delay = 1) {
     post([=, payload = std::move(payload)](Self& self) mutable {
       self.reply(message, std::move(payload), delay);
     });

@@ -158,14 +158,23 @@ class ChannelOf final : public Channel {
   [[nodiscard]] MessageView view(Place place) const override {
     const P& held = payload(place);
     if constexpr (SelfDescribing<P>) {
-      return {envelope(place), P::kind, held.subject(), &held,
+      return {envelope(place),
+              P::kind,
+              held.subject(),
+              &held,
               [](const void* payload, std::string& out) {
                 static_cast<const P*>(payload)->write_json(out);
-              }};
+              },
+              &tag_of<P>};
     } else {
-      return {envelope(place), "message", type, &held, [](const void* payload, std::string& out) {
+      return {envelope(place),
+              "message",
+              type,
+              &held,
+              [](const void* payload, std::string& out) {
                 append_json(*static_cast<const P*>(payload), out);
-              }};
+              },
+              &tag_of<P>};
     }
   }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <lockstep/core/identity.hpp>
 #include <lockstep/core/outcome.hpp>
+#include <lockstep/core/type_name.hpp>
 #include <lockstep/fields/fields.hpp>
 #include <string>
 #include <string_view>
@@ -36,6 +37,26 @@ template <class T>
 concept Payload = std::is_class_v<T> && std::movable<T> && std::default_initializable<T> &&
                   (HasFields<T> || std::is_empty_v<T> || SelfDescribing<T>);
 
+namespace detail {
+
+template <class T>
+consteval bool insist_on_payload() {
+  static_assert(
+      Payload<T>,
+      "a message is a default-constructible struct that declares its `fields`, or an empty one");
+  return true;
+}
+
+/// A payload, or a plain error.
+template <class T>
+concept Sendable = insist_on_payload<T>();
+
+}  // namespace detail
+
+/// Its address identifies a type without a global counter.
+template <class P>
+inline constexpr std::string_view tag_of = name_of<P>();
+
 template <Payload P>
 struct Message : Envelope {
   P payload;
@@ -60,6 +81,13 @@ struct MessageView : Envelope {
   std::string_view subject;
   const void* payload = nullptr;
   void (*write_json)(const void* payload, std::string& out) = nullptr;
+  const void* tag = nullptr;  ///< Of the payload's type.
+
+  /// Null for a message of another type, and for a signal.
+  template <detail::Sendable P>
+  [[nodiscard]] const P* payload_if() const {
+    return tag == &tag_of<P> ? static_cast<const P*>(payload) : nullptr;
+  }
 
   void append_payload(std::string& json) const { write_json(payload, json); }
 };

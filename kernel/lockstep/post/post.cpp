@@ -39,8 +39,7 @@ void Post::refuse_delay(Tick delay) {
 }
 
 void Post::announce(const Channel& channel, Place place) const {
-  const MessageView message = channel.view(place);
-  for (MessageListener* listener : journal_.message_listeners) listener->on_send(message);
+  journal_.message_listeners.tell(&MessageListener::on_send, channel.view(place));
 }
 
 Tick Post::next_due() const {
@@ -56,16 +55,14 @@ void Post::deliver() {
   if (!listeners.empty()) {
     const auto tell = [&](const MessageView& message) {
       const bool dead = population_.find(message.receiver) == no_slot;
-      for (MessageListener* listener : listeners) {
-        listener->on_arrival(message, dead ? Fate::dropped : Fate::delivered);
-      }
+      listeners.tell(&MessageListener::on_arrival, message, dead ? Fate::dropped : Fate::delivered);
     };
     for_each_pending(tell, journal_.now);
   }
   for_each_channel([&](Channel& channel) {
     if (channel.rounds().contains(journal_.now)) channel.deliver(population_, doorbells_);
   });
-  for (MessageListener* listener : listeners) listener->on_delivery_done();
+  listeners.tell(&MessageListener::on_delivery_done);
 }
 
 std::size_t Post::unread(Slot owner) const {

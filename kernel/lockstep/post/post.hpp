@@ -8,10 +8,6 @@
 
 namespace lockstep {
 
-/// Its address identifies a type without a global counter.
-template <class P>
-inline constexpr std::string_view tag_of = name_of<P>();
-
 class Post {
  public:
   Post(const Population& population, Journal& journal)

@@ -51,7 +51,7 @@ struct Promise : Returning<T> {
 }  // namespace detail
 
 template <class T>
-class [[nodiscard]] Procedure {
+class [[nodiscard("co_await it, or start it with self.spawn()")]] Procedure {
  public:
   explicit Procedure(detail::Promise<T>& promise) : promise_(&promise) {}
   Procedure(Procedure&& other) noexcept : promise_(std::exchange(other.promise_, nullptr)) {}

@@ -38,7 +38,7 @@ class Resource {
     std::int64_t count_ = 0;
   };
 
-  class [[nodiscard]] Acquisition final : public LineWait {
+  class [[nodiscard("co_await it")]] Acquisition final : public LineWait {
    public:
     Acquisition(const Ref<Units>& units, std::int64_t count, Tick timeout)
         : LineWait(units, timeout), count_(count) {}
@@ -65,7 +65,7 @@ class Resource {
   }
 
   /// const auto hold = co_await tellers.acquire();
-  Acquisition acquire(std::int64_t count = 1, Tick timeout = never) const {
+  Acquisition acquire(std::int64_t count = 1, detail::Ticks timeout = never) const {
     if (count < 1 || count > units_->capacity) {
       throw std::invalid_argument(fmt::format("cannot take {} of the {} units of '{}'", count,
                                               units_->capacity, units_->name));

@@ -144,12 +144,11 @@ void Runtime::resume(Strand& strand) {
 }
 
 void Runtime::announce(const ProcedureView& procedure) const {
-  for (ProcedureListener* listener : journal_.procedure_listeners) listener->on_start(procedure);
+  journal_.procedure_listeners.tell(&ProcedureListener::on_start, procedure);
 }
 
 void Runtime::announce(ProcedureId procedure, Ending ending) const {
-  for (ProcedureListener* listener : journal_.procedure_listeners)
-    listener->on_end(procedure, ending);
+  journal_.procedure_listeners.tell(&ProcedureListener::on_end, procedure, ending);
 }
 
 void Runtime::for_each(

@@ -39,7 +39,7 @@ auto Self::satisfy(Steps&&... steps) {
   return detail::combine<Rule::satisfy>(sim.runtime(), address, std::forward<Steps>(steps)...);
 }
 
-inline Sleep Self::sleep(Tick ticks) { return Sleep(ticks); }
+inline Sleep Self::sleep(detail::Ticks ticks) { return Sleep(ticks); }
 
 template <class P>
 void Self::signal(Subject<P> subject, std::type_identity_t<P> payload, Receivers&& receivers) {
@@ -74,15 +74,15 @@ auto Self::queue(Subject<P> subject, const Match& match) {
   return queue(subject, EverySignal{}, match);
 }
 
-template <Payload P>
-auto Self::message(Tick timeout) {
+template <detail::Sendable P>
+auto Self::message(detail::Ticks timeout) {
   const Channel& channel = sim.post_.channel_of<P>();
   return MailWait<P>(alive() ? sim.runtime().mailroom().line_for(address, channel) : new Line,
                      timeout, *this);
 }
 
 template <class A, class R, class Arguments>
-auto Self::call(auto to, Skill<A, R> skill, Arguments&& arguments, Tick timeout) {
+auto Self::call(auto to, Skill<A, R> skill, Arguments&& arguments, detail::Ticks timeout) {
   require_safe_temporary<Arguments>();
   const Ref<Mailroom::Pigeonhole> pigeonhole(new Mailroom::Pigeonhole);
   const Receipt receipt = ask(to, skill, std::forward<Arguments>(arguments));

@@ -8,7 +8,7 @@
 
 namespace lockstep {
 
-class [[nodiscard]] Sleep final : public Wait {
+class [[nodiscard("co_await it")]] Sleep final : public Wait {
  public:
   using Wait::Wait;
 
@@ -22,7 +22,7 @@ class [[nodiscard]] Sleep final : public Wait {
 };
 
 template <Payload P>
-class [[nodiscard]] MailWait final : public LineWait {
+class [[nodiscard("co_await it")]] MailWait final : public LineWait {
  public:
   MailWait(Ref<Line> line, Tick timeout, const Self& self)
       : LineWait(std::move(line), timeout), self_(self) {}
@@ -44,7 +44,7 @@ class [[nodiscard]] MailWait final : public LineWait {
 };
 
 template <class R>
-class [[nodiscard]] AnswerWait final : public LineWait {
+class [[nodiscard("co_await it")]] AnswerWait final : public LineWait {
  public:
   AnswerWait(const Ref<Mailroom::Pigeonhole>& pigeonhole, Tick timeout, Receipt receipt,
              const SkillRecord& skill)

@@ -9,30 +9,68 @@
 
 namespace lockstep {
 
+namespace detail {
+
+template <class T, class Result>
+consteval void require_nothing_lost() {
+  static_assert(!std::same_as<Result, T>,
+                "only sim.activate_parallel takes a method that returns the agent's next value");
+  static_assert(
+      !requires(Result result) { result.await_resume(); },
+      "a hook or an activator's method cannot be a procedure: start one with self.spawn()");
+}
+
+}  // namespace detail
+
 /// Calls a method or function on an agent, with its Self if it takes one. Watchers never get one,
 /// since a Self can change the run.
 template <class T, class Action>
 [[gnu::always_inline]] inline void act(Action&& action, T& agent, Self& self) {
   if constexpr (!WatcherAgent<T> && std::invocable<Action, T&, Self&>) {
+    detail::require_nothing_lost<T, std::invoke_result_t<Action, T&, Self&>>();
     std::invoke(action, agent, self);
   } else {
-    static_assert(std::invocable<Action, T&>,
-                  "an agent's method takes (lockstep::Self&, context...) or nothing, and a "
-                  "watcher's nothing");
+    static_assert(
+        std::invocable<Action, T&>,
+        "an agent's method takes a lockstep::Self& and then just the context that its activator "
+        "was given, or nothing, and a watcher's nothing");
+    detail::require_nothing_lost<T, std::invoke_result_t<Action, T&>>();
     std::invoke(action, agent);
   }
 }
 
+namespace detail {
+
 /// In a long shuffled pass, the CPU cannot guess what the next four agents will need.
-template <class T>
-[[gnu::always_inline]] inline void prefetch(const Population& population, const AgentRun* now,
-                                            auto& action) {
-  const Slot slot = now[4].slot;
+[[gnu::always_inline]] inline void prefetch(const Population& population,
+                                            std::span<const AgentRun> runs, auto& action) {
+  if (runs.size() <= 4) return;
+  const Slot slot = runs[4].slot;
   Chunk& chunk = population.chunk(slot);
   __builtin_prefetch(&chunk.random(slot));
   __builtin_prefetch(chunk.agent(slot));
-  if constexpr (requires { action.prefetch(slot, slot); }) action.prefetch(slot, now[2].slot);
+  if constexpr (requires { action.prefetch(slot, slot); }) action.prefetch(slot, runs[2].slot);
 }
+
+template <class T>
+[[gnu::always_inline]] inline void run_neighbours(Simulation& sim, Chunk& chunk, AgentRun run,
+                                                  auto& action) {
+  T* const agents = &chunk.agent<T>(run.slot);
+  Random* const streams = &chunk.random(run.slot);
+  const Life* const lives = &chunk.life(run.slot);
+  std::size_t i = 0;
+  try {
+    for (; i < run.count; ++i) {
+      if (chunk.has_dead && lives[i] == Life::dead) continue;
+      Self self(sim, run.address(i), run.slot + static_cast<Slot>(i), streams[i], lives[i]);
+      act(action, agents[i], self);
+    }
+  } catch (...) {
+    blame(run.address(i), chunk.type.name);
+  }
+}
+
+}  // namespace detail
 
 /// Acts on the leading runs that are of type T, and returns their number.
 template <class T, class Action>
@@ -43,24 +81,10 @@ std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, Action& 
     const std::size_t type_index = population.chunk(runs.front().slot).type_index;
     std::size_t done = 0;
     for (; done < runs.size(); ++done) {
-      const AgentRun run = runs[done];
-      if (runs.size() > 1024 && done + 4 < runs.size())
-        prefetch<T>(population, &runs[done], action);
-      Chunk& chunk = population.chunk(run.slot);
+      if (runs.size() > 1024) detail::prefetch(population, runs.subspan(done), action);
+      Chunk& chunk = population.chunk(runs[done].slot);
       if (chunk.type_index != type_index) break;
-      T* const agents = &chunk.agent<T>(run.slot);
-      Random* const streams = &chunk.random(run.slot);
-      const Life* const lives = &chunk.life(run.slot);
-      std::size_t i = 0;
-      try {
-        for (; i < run.count; ++i) {
-          if (chunk.has_dead && lives[i] == Life::dead) continue;
-          Self self(owner, run.address(i), run.slot + static_cast<Slot>(i), streams[i], lives[i]);
-          act(action, agents[i], self);
-        }
-      } catch (...) {
-        blame(run.address(i), chunk.type.name);
-      }
+      detail::run_neighbours<T>(owner, chunk, runs[done], action);
     }
     return done;
   });
@@ -68,21 +92,23 @@ std::size_t run_agents(Simulation& sim, std::span<const AgentRun> runs, Action& 
 
 namespace detail {
 
-/// Hands the leading runs to their type's loop, which it finds in constant time.
-template <class... Types, class Action>
-auto by_type(Simulation& sim, Action& action) {
-  static_assert(sizeof...(Types) <= 256, "an activator covers up to 256 types");
-  return [&sim, &action, types = std::array{&type_of<Types>()...},
-          guesses = std::array<std::uint8_t, 64>{}](
-             const Chunk& chunk, std::span<const AgentRun> runs) mutable -> std::size_t {
-    constexpr std::array loops{&run_agents<Types, Action>...};
-    std::uint8_t& guess = guesses[chunk.type_index % guesses.size()];
-    if (types[guess] != &chunk.type) {
-      const auto found = std::ranges::find(types, &chunk.type);
-      if (found == types.end()) return 0;
-      guess = static_cast<std::uint8_t>(found - types.begin());
-    }
-    return loops[guess](sim, runs, action);
+/// Hands the leading runs to their type's loop.
+template <class... Types>
+auto by_type(Simulation& sim, auto& action) {
+  return [&sim, &action, types = std::array{&type_of<Types>()...}](Chunk& chunk,
+                                                                   std::span<const AgentRun> runs) {
+    const auto run_as = [&]<class T>(std::type_identity<T>) -> std::size_t {
+      if (sizeof...(Types) == 1 || runs.front().count > 1) return run_agents<T>(sim, runs, action);
+      // Where types alternate, setting the loop up would cost more than the agent.
+      if (runs.size() > 1024) prefetch(sim.population(), runs, action);
+      run_neighbours<T>(sim, chunk, runs.front().single(0), action);
+      return 1;
+    };
+    std::size_t handled = 0;
+    auto type = types.begin();
+    std::ignore =
+        ((*type++ == &chunk.type && (handled = run_as(std::type_identity<Types>())) > 0) || ...);
+    return handled;
   };
 }
 
@@ -96,7 +122,7 @@ void Activator::pass(Self& scheduler, auto&& handle_leading) {
 void Activator::pass_over(const Simulation& sim, std::span<const AgentRun> runs,
                           auto&& handle_leading) const {
   while (!runs.empty()) {
-    const Chunk& chunk = sim.population().chunk(runs.front().slot);
+    Chunk& chunk = sim.population().chunk(runs.front().slot);
     const std::size_t handled = handle_leading(chunk, runs);
     if (handled == 0) refuse(chunk.type);
     runs = runs.subspan(handled);
@@ -181,8 +207,7 @@ struct WithContext {
 
 template <auto... Methods, class... Context>
 auto bind_methods(Context&&... context) {
-  static_assert((Referenceable<OwnerOf<Methods>> && ...),
-                "only a type that declares `fields` can be activated; lockstep::fields() will do");
+  static_assert((Reachable<OwnerOf<Methods>> && ...));
   if constexpr (sizeof...(Context) == 0) {
     return BoundMethods<Methods...>{};
   } else {
@@ -193,7 +218,7 @@ auto bind_methods(Context&&... context) {
 
 }  // namespace detail
 
-template <Referenceable... Types, class Action>
+template <detail::Reachable... Types, class Action>
 Activator& Simulation::activate(Role role, Action action, Schedule schedule) {
   static_assert(sizeof...(Types) > 0, "name the types that play the role: activate<Ant>(...)");
   (declare<Types>(), ...);

@@ -1,6 +1,7 @@
 // When an activator takes its turns, and how it goes through its agents.
 #pragma once
 
+#include <concepts>
 #include <lockstep/core/identity.hpp>
 
 namespace lockstep {
@@ -23,4 +24,11 @@ struct Schedule {
   }
 };
 
+namespace detail {
+
+/// Tells a method's context from the schedule that may come before it.
+template <class T>
+concept NotASchedule = !std::same_as<std::remove_cvref_t<T>, Schedule>;
+
+}  // namespace detail
 }  // namespace lockstep

@@ -11,7 +11,7 @@ struct EverySignal {
 };
 
 template <class P, class Evaluator>
-class [[nodiscard]] SignalWait final : public Wait {
+class [[nodiscard("co_await it")]] SignalWait final : public Wait {
  public:
   SignalWait(Ref<Topic> topic, Tick timeout, Evaluator evaluator)
       : Wait(timeout), topic_(std::move(topic)), evaluator_(std::move(evaluator)) {}
@@ -69,7 +69,7 @@ class SignalQueue {
   };
 
  public:
-  class [[nodiscard]] Next final : public LineWait {
+  class [[nodiscard("co_await it")]] Next final : public LineWait {
    public:
     using LineWait::LineWait;
 
@@ -97,7 +97,7 @@ class SignalQueue {
   }
 
   /// co_await queue.next() takes the oldest.
-  Next next(Tick timeout = never) const { return {buffer_, timeout}; }
+  Next next(detail::Ticks timeout = never) const { return {buffer_, timeout}; }
 
   [[nodiscard]] std::size_t size() const { return buffer_->signals.size(); }
 

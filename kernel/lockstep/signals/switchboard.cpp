@@ -55,8 +55,9 @@ void Switchboard::send(const SubjectRecord& subject, Address sender, SkillData&&
                        signal->receivers.all().size());
   for (const Address receiver : signal->receivers.all()) journal_.signals.add(receiver.id);
   subject.payload->hash(signal->payload, journal_.signals);
-  for (MessageListener* listener : journal_.message_listeners) {
-    for (std::size_t row = 0; row < rows_of(*signal); ++row) listener->on_send(view(*signal, row));
+  if (const auto& listeners = journal_.message_listeners; !listeners.empty()) {
+    for (std::size_t row = 0; row < rows_of(*signal); ++row)
+      listeners.tell(&MessageListener::on_send, view(*signal, row));
   }
   journal_.realtime ? process(*signal) : unprocessed_.push_back(std::move(signal));
 }
@@ -75,9 +76,9 @@ void Switchboard::process(SignalRecord& signal) {
   const auto receivers = signal.receivers.all();
   for (std::size_t row = 0; row < rows_of(signal); ++row) {
     const bool taken = (!receivers.empty() && offer(signal, receivers[row])) || taken_for_all;
-    for (MessageListener* listener : journal_.message_listeners) {
-      listener->on_arrival(view(signal, row), taken ? Fate::delivered : Fate::dropped);
-    }
+    if (journal_.message_listeners.empty()) continue;
+    journal_.message_listeners.tell(&MessageListener::on_arrival, view(signal, row),
+                                    taken ? Fate::delivered : Fate::dropped);
   }
 }
 

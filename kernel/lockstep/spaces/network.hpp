@@ -76,8 +76,9 @@ class Network final : public Space {
     return all.empty() ? std::nullopt : std::optional(random.pick(all).address);
   }
 
-  /// Calls `visit(agent)` or `visit(agent, neighbour)` for each neighbour that is a T.
-  template <class T>
+  /// Calls `visit(agent)` or `visit(agent, neighbour)` for each neighbour that is a T, or
+  /// `visit(neighbour)` for all if no type is given.
+  template <class T = AnyAgent>
   void for_each_neighbour(Who agent, auto&& visit) const {
     const Finder<T> finder(*this);
     finder.require_steady();

@@ -155,9 +155,9 @@ class Space::Finder {
     if constexpr (!typed) {
       visit(found);
     } else if constexpr (std::invocable<decltype(visit), const T&, decltype(found)>) {
-      visit(population_.chunk(slot).template agent<T>(slot), found);
+      visit(std::as_const(population_.chunk(slot).template agent<T>(slot)), found);
     } else {
-      visit(population_.chunk(slot).template agent<T>(slot));
+      visit(std::as_const(population_.chunk(slot).template agent<T>(slot)));
     }
     if (space_.version_ != version_) [[unlikely]]
       space_.refuse_change_in_query();

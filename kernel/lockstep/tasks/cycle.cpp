@@ -63,8 +63,11 @@ void Workshop::take_request(Task& task, TaskAgent& agent, const Message<Request>
   if (behaviour == nullptr) {
     const std::string_view name = task.self.name();
     throw std::runtime_error(
-        fmt::format("{} lacks the skill '{}', which it was asked for in cycle {}",
-                    name.empty() ? "it" : name, skill.name, sim_.now()));
+        fmt::format("{} lacks the skill '{}', which it was asked for in cycle {}{}",
+                    name.empty() ? "it" : name, skill.name, sim_.now(),
+                    skill.name.starts_with("bid:")
+                        ? "; to answer calls for bids, call bid() in its activate hook"
+                        : ""));
   }
   ++pending_;
   agent.behaviour_ = behaviour;

@@ -6,7 +6,7 @@ namespace lockstep {
 
 const Envelope& Task::request() const { return agent_.request_; }
 std::size_t Task::outstanding() const { return agent_.outstanding_; }
-void Task::set_duration(Tick duration) { agent_.duration_ = checked_duration(duration); }
+void Task::set_duration(detail::Ticks duration) { agent_.duration_ = checked_duration(duration); }
 
 Receipt Task::send(auto to, const SkillRecord& skill, SkillData arguments, SubtaskOptions options,
                    std::uint32_t contract) {

@@ -38,7 +38,7 @@ class Task {
   [[nodiscard]] std::size_t outstanding() const;
 
   /// How long after the exit hook the answer is due, in place of the skill's own duration.
-  void set_duration(Tick duration);
+  void set_duration(detail::Ticks duration);
 
   /// Sends a subtask, to an agent or to one random other player of a role. It is due next cycle.
   template <class A, class R>
@@ -51,8 +51,8 @@ class Task {
   /// or the timeout has passed. The lowest then gets the subtask, and the rest are told. It counts
   /// as one subtask, which times out if nobody bids.
   template <class A, class R>
-  Receipt contract(Role bidders, Skill<A, R> skill, std::type_identity_t<A> arguments,
-                   SubtaskOptions options) {
+  Receipt contract(Role bidders, Skill<A, R> skill, std::type_identity_t<A> arguments = {},
+                   SubtaskOptions options = {}) {
     return call_for_bids(bidders, skill.record(), pack(std::move(arguments)), options);
   }
 

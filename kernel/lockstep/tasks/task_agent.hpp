@@ -28,14 +28,14 @@ class TaskAgent {
 
   /// `code` is a function `Result(Task&, const Arguments&)`, or a struct with the skill's parts.
   template <class A, class R, class Code>
-  void learn(Skill<A, R> skill, Code code, Tick duration = 1) {
+  void learn(Skill<A, R> skill, Code code, detail::Ticks duration = 1) {
     learn<A, R>(skill.record(), std::move(code), duration);
   }
 
   /// Answers calls for bids on a skill. `cost` gives a double: the lowest wins, and infinity
   /// declines.
   template <class A, class R, class Code>
-  void bid(Skill<A, R> skill, Code cost, Tick duration = 1) {
+  void bid(Skill<A, R> skill, Code cost, detail::Ticks duration = 1) {
     learn<A, double>(bidding_for(skill.record()), std::move(cost), duration);
   }
 
@@ -75,6 +75,11 @@ class TaskAgent {
 
   template <class A, class R, class Code>
   void learn(const SkillRecord& skill, Code code, Tick duration) {
+    static_assert(
+        requires { &Code::start; } || std::invocable<Code&, Task&, const A&> ||
+            std::invocable<Code&, Task&>,
+        "a skill is a struct with `start`, or a function of (Task&) and the skill's type of "
+        "arguments");
     using Kind = std::conditional_t<requires { &Code::start; }, CompositeBehaviour<A, R, Code>,
                                     AtomicBehaviour<A, R, Code>>;
     add(skill, std::make_unique<Kind>(std::move(code), duration));

@@ -135,7 +135,7 @@ void Workshop::execute(Self& /*scheduler*/) {
 void Workshop::announce_queued() {
   for (const auto& [agent, task] : arrived_) {
     if (agent->request_.id == task.id) continue;
-    for (TaskListener* listener : journal_.task_listeners) listener->on_task(task);
+    journal_.task_listeners.tell(&TaskListener::on_task, task);
   }
   arrived_.clear();
 }
@@ -143,7 +143,7 @@ void Workshop::announce_queued() {
 void Workshop::set_state(TaskAgent& agent, TaskState state) {
   if (std::exchange(agent.state_, state) == state) return;
   journal_.task_states.add(sim_.now(), agent.address_.id, static_cast<int>(state));
-  for (TaskListener* listener : journal_.task_listeners) listener->on_state(agent.address_, state);
+  journal_.task_listeners.tell(&TaskListener::on_state, agent.address_, state);
 }
 
 std::string Workshop::describe_waits() const {

@@ -70,11 +70,10 @@ class Workshop final : public Activator, public Doorbell {
   void set_state(TaskAgent& agent, TaskState state);
 
   void tell(const TaskAgent& agent, std::optional<Tick> finished) const {
-    for (TaskListener* listener : journal_.task_listeners) {
-      TaskView task = agent.task();
-      task.finished = finished;
-      listener->on_task(task);
-    }
+    if (journal_.task_listeners.empty()) return;
+    TaskView task = agent.task();
+    task.finished = finished;
+    journal_.task_listeners.tell(&TaskListener::on_task, task);
   }
 
   Simulation& sim_;

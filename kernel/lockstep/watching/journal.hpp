@@ -3,46 +3,9 @@
 #pragma once
 
 #include <lockstep/fingerprint/hasher.hpp>
-#include <lockstep/organisation/role.hpp>
-#include <lockstep/post/message.hpp>
-#include <lockstep/procedures/procedure_events.hpp>
-#include <lockstep/tasks/task_events.hpp>
-#include <vector>
+#include <lockstep/watching/listeners.hpp>
 
 namespace lockstep {
-
-/// A watcher that also derives from this hears of each change as it happens.
-class PopulationListener {
- public:
-  virtual void on_birth(Address /*agent*/) {}
-  virtual void on_death(Address /*agent*/) {}
-  virtual void on_role_taken(Address /*agent*/, Role /*role*/) {}
-  virtual void on_role_left(Address /*agent*/, Role /*role*/) {}
-
- protected:
-  ~PopulationListener() = default;
-};
-
-/// A watcher that also derives from this hears of each message as it leaves and as it arrives.
-class MessageListener {
- public:
-  virtual void on_send(const MessageView& /*message*/) {}
-  virtual void on_arrival(const MessageView& /*message*/, Fate /*fate*/) {}
-  /// Everything due in this tick has arrived, and no agent has acted on it yet.
-  virtual void on_delivery_done() {}
-
- protected:
-  ~MessageListener() = default;
-};
-
-/// A watcher that also derives from this hears when a tick is whole: all watchers have observed it.
-class TickListener {
- public:
-  virtual void on_tick_done() = 0;
-
- protected:
-  ~TickListener() = default;
-};
 
 struct Journal {
   Tick now = 0;
@@ -55,11 +18,24 @@ struct Journal {
   Hasher task_states;
   Hasher signals;
   Hasher wakeups;
-  std::vector<PopulationListener*> population_listeners;
-  std::vector<MessageListener*> message_listeners;
+  detail::Listeners<PopulationListener> population_listeners{now};
+  detail::Listeners<MessageListener> message_listeners{now};
   std::vector<TickListener*> tick_listeners;
-  std::vector<TaskListener*> task_listeners;
-  std::vector<ProcedureListener*> procedure_listeners;
+  detail::Listeners<TaskListener> task_listeners{now};
+  detail::Listeners<ProcedureListener> procedure_listeners{now};
+
+  template <class T>
+  void add_listener(T& watcher, Address address, Schedule window) {
+    static_assert(std::is_base_of_v<MessageListener, T> ||
+                      !(
+                          requires { &T::on_send; } || requires { &T::on_arrival; }),
+                  "a watcher with on_send or on_arrival must also derive from MessageListener");
+    population_listeners.add(watcher, address, window);
+    message_listeners.add(watcher, address, window);
+    task_listeners.add(watcher, address, window);
+    procedure_listeners.add(watcher, address, window);
+    if constexpr (std::is_base_of_v<TickListener, T>) tick_listeners.push_back(&watcher);
+  }
 };
 
 }  // namespace lockstep

@@ -71,6 +71,18 @@ ValueType FieldProbe::type() const {
   return first ? *first : sim().environment().field(field_)->type;
 }
 
+std::vector<std::string> FieldProbe::choices() const {
+  std::vector<std::string> all;
+  const Snapshot players = runs();
+  std::set<const FieldInfo*> seen{nullptr};
+  for (const AgentRun run : *players) {
+    const FieldInfo* field = field_of(population().chunk(run.slot).type_index);
+    if (seen.insert(field).second)
+      all.insert(all.end(), field->choices.begin(), field->choices.end());
+  }
+  return all;
+}
+
 void FieldProbe::refuse(AgentRun run) const {
   throw InputError(fmt::format("{}.{} is of type {}, unlike the other values of '{}' in role '{}'",
                                population().chunk(run.slot).type.name, field_,

@@ -22,11 +22,19 @@ class Probe {
   [[nodiscard]] Snapshot runs() const { return selection_.runs(); }
   [[nodiscard]] std::size_t size() const;
 
-  /// Calls `visit(agent, address)`, in order of id, for the players that are of these types.
-  template <Referenceable... Types>
+  /// Calls `visit(agent)` or `visit(agent, address)`, in order of id, for the players that are of
+  /// these types.
+  template <detail::Reachable... Types>
   void for_each(auto visit) const {
     const Snapshot players = runs();
     for (const AgentRun run : *players) (visit_run<Types>(run, visit), ...);
+  }
+
+  template <detail::Reachable... Types>
+  [[nodiscard]] std::size_t count_if(auto holds) const {
+    std::size_t count = 0;
+    for_each<Types...>([&](const auto& agent) { count += holds(agent) ? 1 : 0; });
+    return count;
   }
 
  protected:
@@ -39,7 +47,13 @@ class Probe {
     const Chunk& chunk = population().chunk(run.slot);
     if (&chunk.type != &type_of<T>()) return;
     const T* const agents = static_cast<const T*>(chunk.agent(run.slot));
-    for (std::size_t i = 0; i < run.count; ++i) visit(agents[i], run.address(i));
+    for (std::size_t i = 0; i < run.count; ++i) {
+      if constexpr (std::invocable<decltype(visit), const T&, Address>) {
+        visit(agents[i], run.address(i));
+      } else {
+        visit(agents[i]);
+      }
+    }
   }
 
   Selection selection_;
@@ -59,6 +73,9 @@ class FieldProbe : public Probe {
 
   /// Appends the values of these agents. A value that the column cannot store is an error.
   void read(AgentRun run, Column& out) const { read(run, out, true); }
+
+  /// The values that the field's type allows, as text: those of a bool or a named enum, or none.
+  [[nodiscard]] std::vector<std::string> choices() const;
 
   /// The values of all players, in order of id.
   [[nodiscard]] Column values() const;

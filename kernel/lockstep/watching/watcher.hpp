@@ -44,12 +44,14 @@ class Watcher {
 
   Simulation* sim_ = nullptr;
   Address address_;
+  Schedule window_;
   std::vector<std::unique_ptr<Probe>> probes_;
 };
 
 template <WatcherAgent T>
 T& Simulation::watch(T watcher, Schedule schedule) {
   const Role role = organisation_.private_role();
+  watcher.Watcher::window_ = schedule;
   const Slot slot = population_.find(launch(std::move(watcher), role));
   if constexpr (requires { &T::observe; }) activate<T>(role, &T::observe, schedule);
   return *static_cast<T*>(population_.chunk(slot).agent(slot));

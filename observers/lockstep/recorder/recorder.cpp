@@ -156,7 +156,7 @@ void Recorder::ship(bool tick_failed, bool commit) {
                    .tick_failed = tick_failed,
                    .commit = commit ? std::optional(digested_) : std::nullopt,
                    .last_whole_tick = whole_tick_,
-                   .seconds = std::chrono::duration<double>(Clock::now() - started_).count(),
+                   .seconds = detail::seconds_since(started_),
                    .experiment = commit ? std::exchange(amendment_, {}) : ""};
   writer_->send();
 }

@@ -26,6 +26,14 @@ struct RunResult {
   schema::Checkpoint checkpoint;  ///< The last that is on disk.
 };
 
+namespace detail {
+
+inline double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace detail
+
 class Recorder {
  public:
   using Clock = std::chrono::steady_clock;

@@ -36,7 +36,9 @@ void Table::refuse_width(std::size_t values) const {
 }
 
 void Table::refuse_type(std::size_t index, ValueType type) const {
-  throw std::logic_error(fmt::format("the column '{}' of {} cannot take a value of type {}",
+  throw std::logic_error(fmt::format("the {} column '{}' of {} cannot take a value of type {}",
+                                     std::array{"integer", "real", "text"}.at(
+                                         static_cast<std::size_t>(layout_.columns[index].type)),
                                      layout_.columns[index].name, layout_.name, name_of(type)));
 }
 

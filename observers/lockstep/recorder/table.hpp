@@ -49,6 +49,10 @@ class Table {
     } else if constexpr (requires { value.has_value(); }) {
       value ? put(index, *value) : put(index, std::nullopt);
     } else {
+      if constexpr (std::integral<T> && sizeof(T) < sizeof(double)) {  // A double holds it exactly.
+        if (column(index).storage == Storage::reals)
+          return column(index).add(static_cast<double>(value));
+      }
       if (column(index).storage != storage_of(value_type_of<T>())) {
         refuse_type(index, value_type_of<T>());
       }

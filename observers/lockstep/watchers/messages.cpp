@@ -126,7 +126,7 @@ void attach(Watching& watching, const Params& params) {
   }
 
   Messages*& messages = watching.shared<Messages*>();
-  if (messages == nullptr) messages = &watching.watch(Messages(watching.recorder));
+  if (messages == nullptr) messages = &watching.listen(Messages(watching.recorder));
   messages->include(filter);
 }
 

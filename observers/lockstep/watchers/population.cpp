@@ -4,6 +4,15 @@
 namespace lockstep {
 namespace {
 
+Table& table_of_roles(Recorder& recorder, const char* name) {
+  return recorder.table(name,
+                        {{"agent", ValueType::address},
+                         {"group_name", ValueType::text},
+                         {"role", ValueType::text},
+                         {"at", ValueType::integer}},
+                        schema::Destination::events);
+}
+
 // When its window opens it records all that is there, and from then on each change. One serves all
 // of a run's requests, with a window that spans theirs.
 class Census final : public Watcher, public PopulationListener {
@@ -15,12 +24,8 @@ class Census final : public Watcher, public PopulationListener {
                                 {"name", ValueType::text},
                                 {"at", ValueType::integer}},
                                schema::Destination::events)),
-        memberships_(recorder.table("memberships",
-                                    {{"agent", ValueType::address},
-                                     {"group_name", ValueType::text},
-                                     {"role", ValueType::text},
-                                     {"at", ValueType::integer}},
-                                    schema::Destination::events)) {}
+        memberships_(table_of_roles(recorder, "memberships")),
+        last_roles_(table_of_roles(recorder, "last_roles")) {}
 
   void last_until(Tick tick) { last_tick_ = std::max(last_tick_, tick); }
 
@@ -65,17 +70,19 @@ class Census final : public Watcher, public PopulationListener {
   }
 
   void record(Address agent, Role role, Tick at) {
+    const Slot slot = sim().population().find(agent);
+    Chunk& chunk = sim().population().chunk(slot);
     if (role) {
-      memberships_.add(agent, role.group().name(), role.name(), at);
+      Table& table = chunk.life(slot) == Life::dead ? last_roles_ : memberships_;
+      table.add(agent, role.group().name(), role.name(), at);
     } else {
-      const Population& population = sim().population();
-      agents_.add(agent, population.chunk(population.find(agent)).type.name, population.name(agent),
-                  at);
+      agents_.add(agent, chunk.type.name, sim().population().name(agent), at);
     }
   }
 
   Table& agents_;
   Table& memberships_;
+  Table& last_roles_;
   Tick last_tick_ = 0;
   bool open_ = false;
   std::map<Spell, Tick> earlier_;  // What began between the set-up and the window.
@@ -91,7 +98,7 @@ struct Opener : Watcher {
 
 void attach(Watching& watching) {
   Census*& census = watching.shared<Census*>();
-  if (census == nullptr) census = &watching.watch(Census(watching.recorder));
+  if (census == nullptr) census = &watching.listen(Census(watching.recorder));
   census->last_until(watching.schedule.to);
   watching.schedule.to = watching.schedule.from;
   watching.watch(Opener(*census));

@@ -63,7 +63,7 @@ class Procedures final : public Watcher, public ProcedureListener {
   ProcedureId last_ = 0;
 };
 
-void attach(Watching& watching) { watching.watch_once(Procedures(watching)); }
+void attach(Watching& watching) { watching.listen_once(Procedures(watching)); }
 
 }  // namespace
 

@@ -70,6 +70,8 @@ class Stats : public Watcher {
   void observe_splits() {
     // A value that has gone keeps its split, so that its count falls to 0.
     for (auto& [key, split] : splits_) split.rows.clear();
+    // Left out, a count of none would be missing from the means over runs.
+    for (const std::string& choice : by_->choices()) split_for(choice);
     const Column keys = by_->values();
     const bool boolean = by_->type() == ValueType::boolean;
     std::string key;

@@ -8,20 +8,19 @@ namespace {
 class Tasks final : public Watcher, public TaskListener {
  public:
   explicit Tasks(const Watching& watching)
-      : recorder_(watching.recorder),
-        window_(watching.schedule),
-        tasks_(recorder_.table("tasks",
-                               {{"task", ValueType::integer},
-                                {"parent", ValueType::integer},
-                                {"agent", ValueType::address},
-                                {"skill", ValueType::text},
-                                {"requested", ValueType::integer},
-                                {"started", ValueType::integer},
-                                {"finished", ValueType::integer}},
-                               schema::Destination::events)),
-        states_(recorder_.table("task_states",
-                                {{"agent", ValueType::address}, {"state", ValueType::text}},
-                                schema::Destination::builtin_series)) {}
+      : window_(watching.schedule),
+        tasks_(watching.recorder.table("tasks",
+                                       {{"task", ValueType::integer},
+                                        {"parent", ValueType::integer},
+                                        {"agent", ValueType::address},
+                                        {"skill", ValueType::text},
+                                        {"requested", ValueType::integer},
+                                        {"started", ValueType::integer},
+                                        {"finished", ValueType::integer}},
+                                       schema::Destination::events)),
+        states_(watching.recorder.table("task_states",
+                                        {{"agent", ValueType::address}, {"state", ValueType::text}},
+                                        schema::Destination::builtin_series)) {}
 
   void on_task(const TaskView& task) override {
     if (!window_.covers(task.requested)) return;
@@ -33,19 +32,25 @@ class Tasks final : public Watcher, public TaskListener {
     if (window_.covers(sim().now())) states_.add(agent, state);
   }
 
-  void observe() {
-    const Workshop* const workshop = sim().tasks();
-    recorder_.metric(sim().now(), "tasks.pending", workshop != nullptr ? workshop->pending() : 0);
-  }
-
  private:
-  Recorder& recorder_;
   Schedule window_;
   Table& tasks_;
   Table& states_;
 };
 
-void attach(Watching& watching) { watching.watch_once(Tasks(watching)); }
+struct Backlog : Watcher {
+  Recorder& recorder;
+
+  void observe() const {
+    const Workshop* const workshop = sim().tasks();
+    recorder.metric(sim().now(), "tasks.pending", workshop != nullptr ? workshop->pending() : 0);
+  }
+};
+
+void attach(Watching& watching) {
+  watching.listen_once(Tasks(watching));
+  watching.watch(Backlog{{}, watching.recorder});
+}
 
 }  // namespace
 

@@ -22,17 +22,28 @@ class Watching {
 
   [[nodiscard]] const Simulation& sim() const { return sim_; }
 
-  /// Launches the watcher. Its `observe()`, if it has one, is called on the schedule.
+  /// Launches the watcher. Its `observe()` is called on the schedule, and as a listener it hears
+  /// of events from the schedule's first tick to its last.
   template <WatcherAgent T>
   T& watch(T watcher) {
+    static_assert(
+        requires { &T::observe; } || requires { &T::activate; } || requires { &T::end; } ||
+            std::is_polymorphic_v<T>,
+        "this watcher would do nothing: give it a public observe(), or make it a listener");
     return sim_.watch(std::move(watcher), schedule);
+  }
+
+  /// Launches a listener that hears of all events, whatever the schedule.
+  template <WatcherAgent T>
+  T& listen(T watcher) {
+    return sim_.watch(std::move(watcher));
   }
 
   /// The same, for a type whose rows a second one would repeat.
   template <WatcherAgent T>
-  void watch_once(T watcher) {
+  void listen_once(T watcher) {
     if (shared<T*>() != nullptr) throw InputError("a run can have only one");
-    shared<T*>() = &watch(std::move(watcher));
+    shared<T*>() = &listen(std::move(watcher));
   }
 
   /// The role that a user means, who may leave out the group, the role or both if only one fits.

@@ -140,4 +140,10 @@ NamedValues Archive::series_sizes(std::int64_t run) const {
   return sizes;
 }
 
+NamedValues Archive::table_sizes(std::int64_t run) const {
+  NamedValues sizes = series_sizes(run);
+  std::ranges::move(named_values(sql::read::table_sizes, {run}), std::back_inserter(sizes));
+  return sizes;
+}
+
 }  // namespace lockstep::schema

@@ -77,6 +77,9 @@ class Archive {
   /// How many rows the run has in each series in which it has some.
   [[nodiscard]] NamedValues series_sizes(std::int64_t run) const;
 
+  /// The same, and then for the tables of agents, tasks and procedures.
+  [[nodiscard]] NamedValues table_sizes(std::int64_t run) const;
+
  private:
   /// The (name, value) rows of a statement, which stays prepared for the next run.
   [[nodiscard]] NamedValues named_values(const char* sql,

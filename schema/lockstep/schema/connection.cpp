@@ -15,6 +15,7 @@ Sink::Sink(SQLite::Database& db, const TableLayout& layout, const std::string& s
         std::map<std::string, const char*>{{"agents", sql::write::agents_events},
                                            {"final_metrics", sql::write::final_metrics_events},
                                            {"files", sql::write::files_events},
+                                           {"last_roles", sql::write::last_roles_events},
                                            {"memberships", sql::write::memberships_events},
                                            {"procedures", sql::write::procedures_events},
                                            {"tasks", sql::write::tasks_events}}

@@ -104,8 +104,9 @@ void check(const TableLayout& layout) {
     check_spelling(column.name);
     for (const std::string_view other : taken) {
       if (!same_name(other, column.name)) continue;
-      throw Refusal(fmt::format("{} cannot have a column '{}', because it has a column '{}'",
-                                layout.name, column.name, other));
+      throw Refusal(fmt::format("{} cannot have a column '{}', because it has a column '{}'{}",
+                                layout.name, column.name, other,
+                                other == "run" || other == "tick" ? " by itself" : ""));
     }
     taken.emplace_back(column.name);
   }

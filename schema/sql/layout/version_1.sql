@@ -88,7 +88,7 @@ CREATE TABLE _memberships (
   agent      INTEGER NOT NULL,
   group_name TEXT NOT NULL,
   role       TEXT NOT NULL,
-  spell      INTEGER NOT NULL,  -- 0 while the role is held; then 1 for the first time, and so on
+  spell      INTEGER NOT NULL,  -- 0 unless the agent left the role alive; then 1, 2 and so on
   joined     INTEGER NOT NULL,
   left_at    INTEGER,
   PRIMARY KEY (run, agent, group_name, role, spell)

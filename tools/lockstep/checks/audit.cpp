@@ -39,8 +39,7 @@ std::string run_plainly(const Experiment& experiment, int threads, std::ostream*
   trial.sim.use_threads(threads);
   try {
     trial.set_up_silently();
-    if (trial.sim.realtime())
-      throw InputError("a run under the real-time clock cannot be reproduced");
+    require_reproducible(trial.sim);
     if (trace != nullptr) trial.sim.launch(Tracer(*trace));
     trial.sim.start();
     trial.run_to(never);

@@ -99,8 +99,7 @@ Expectation Expectation::observe(const Experiment& experiment, const Expectation
   const Tick limit = like == nullptr || like->ticks > never / 4 ? never : (2 * like->ticks) + 100;
   Trial trial(experiment);
   trial.set_up_silently();
-  if (trial.sim.realtime())
-    throw InputError("a run under the real-time clock cannot be reproduced");
+  require_reproducible(trial.sim);
   trial.sim.start();
   note_tick(trial.sim, seen);
   for (bool stepped = true; stepped || !trial.is_done(limit);) {
@@ -109,6 +108,7 @@ Expectation Expectation::observe(const Experiment& experiment, const Expectation
     while (like == nullptr && seen.stretches.size() > most_stretches) lengthen(seen);
   }
   seen.ticks = trial.sim.now();
+  seen.cut_short = !trial.is_done();
   seen.fingerprint = to_hex(trial.sim.digest().hash);
   note_statistics(trial.sim, seen);
   trial.sim.finish();
@@ -186,8 +186,12 @@ std::vector<std::string> Expectation::faults_of(const Expectation& actual) const
       faults.emplace_back("the difference heals: the last tick is as expected");
     break;
   }
-  if (ticks != actual.ticks)
+  if (actual.cut_short) {
+    faults.push_back(
+        fmt::format("it was stopped at tick {}, and should end at {}", actual.ticks, ticks));
+  } else if (ticks != actual.ticks) {
     faults.push_back(fmt::format("it ran for {} ticks, not {}", actual.ticks, ticks));
+  }
   if (faults.empty() && fingerprint != actual.fingerprint) {
     faults.push_back(fmt::format("its fingerprint is {}, not {}", actual.fingerprint, fingerprint));
   }

@@ -12,6 +12,7 @@ struct Expectation {
 
   std::string inputs;  ///< A hash of what decides the run.
   Tick ticks = 0;
+  bool cut_short = false;  ///< It ran far beyond the end that was expected.
   std::string fingerprint;
   Tick stretch_length = 1;
   std::map<Tick, Stretch> stretches;  ///< Number 0 is tick 0, and number n ends at n lengths.

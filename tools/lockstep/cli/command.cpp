@@ -53,7 +53,9 @@ std::vector<po::option> parse(const Command& command, const std::vector<std::str
     std::vector<std::string> names;
     for (const auto& option : description.options()) names.push_back("--" + option->long_name());
     const std::string given = error.get_option_name();
-    throw InputError(unknown_name("option", given.substr(0, given.find('=')), names));
+    const bool takes_params = std::ranges::count(names, "--param") > 0;
+    throw InputError(unknown_name("option", given.substr(0, given.find('=')), names) +
+                     (takes_params ? "\nA parameter is set with -p NAME=VALUE." : ""));
   } catch (const po::error& error) {
     throw InputError(error.what());
   }

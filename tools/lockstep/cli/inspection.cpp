@@ -3,12 +3,10 @@
 #include <charconv>
 #include <lockstep/cli/inspection.hpp>
 #include <lockstep/cli/output.hpp>
-#include <lockstep/kernel.hpp>
+#include <lockstep/spaces.hpp>
 
 namespace lockstep {
 namespace {
-
-using Lines = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t page = 100;
 
@@ -17,8 +15,6 @@ void for_each_agent(const Simulation& sim, auto visit) {
     for (std::uint32_t i = 0; i < run.count; ++i) visit(run.single(i));
   }
 }
-
-std::string printable(std::string_view text) { return to_text(schema::Value(std::string(text))); }
 
 std::string label(const Simulation& sim, Address agent) {
   const std::string_view name = agent == outside ? "outside" : sim.population().name(agent);
@@ -48,10 +44,10 @@ std::string state_of(const Simulation& sim, Address address) {
   return fmt::format("{} ({})", name_of(agent->state()), printable(agent->task().skill->name));
 }
 
-std::string value_of(const FieldInfo& field, const Chunk& chunk, AgentRun agent) {
-  Column column{storage_of(field.type)};
-  field.read(chunk.agent(agent.slot), agent, column);
-  if (field.type == ValueType::boolean) return column.integers[0] != 0 ? "true" : "false";
+std::string value_of(ValueType type, auto read) {
+  Column column{storage_of(type)};
+  read(column);
+  if (type == ValueType::boolean) return column.integers[0] != 0 ? "true" : "false";
   if (column.storage == Storage::text) return printable(column.text);
   return column.storage == Storage::reals ? fmt::to_string(column.reals[0])
                                           : fmt::to_string(column.integers[0]);
@@ -116,12 +112,31 @@ std::string list_procedures(const Simulation& sim, std::size_t most) {
   return count == 0 ? "" : "Procedures still waiting:\n" + lines;
 }
 
+std::string list_idle_roles(const Simulation& sim, std::size_t most) {
+  std::string lines;
+  for (const Role role : sim.organisation().named_roles()) {
+    if (role.ever_held()) continue;
+    if (most-- == 0) break;
+    lines += fmt::format("Nobody played the role '{}' in '{}'.\n", printable(role.name()),
+                         printable(role.group().name()));
+  }
+  return lines;
+}
+
 std::string describe_agent(const Simulation& sim, Address agent) {
   const AgentRun run{agent, sim.population().find(agent), 1};
   const Chunk& chunk = sim.population().chunk(run.slot);
   Lines facts;
-  for (const FieldInfo& field : chunk.type.fields)
-    facts.push_back({std::string(field.name), value_of(field, chunk, run)});
+  for (const FieldInfo& field : chunk.type.fields) {
+    const auto read = [&](Column& out) { field.read(chunk.agent(run.slot), run, out); };
+    facts.push_back({std::string(field.name), value_of(field.type, read)});
+  }
+  for (const SpaceField& field : sim.environment().fields()) {
+    const auto read = [&](Column& out) {
+      field.space->read_attribute(field.index, run, out, false);
+    };
+    if (field.applies_to(run)) facts.push_back({field.name, value_of(field.type, read)});
+  }
   for (const Role role : sim.organisation().named_roles()) {
     if (role.played_by(agent))
       facts.push_back({"plays", printable(role.name() + " in " + role.group().name())});

@@ -183,7 +183,7 @@ void print_rows(schema::RowSource& rows, Format format, bool raw, std::ostream& 
   if (format >= Format::json) print_json_rows(rows, format == Format::jsonl, stream);
 }
 
-std::string aligned(const std::vector<Cells>& lines, std::string_view indent) {
+std::string aligned(const Lines& lines, std::string_view indent) {
   Alignment alignment;
   for (const Cells& line : lines) alignment.fit(line);
   std::string out;
@@ -194,6 +194,12 @@ std::string aligned(const std::vector<Cells>& lines, std::string_view indent) {
 void print_json(const Report& value) { std::cout << to_text(value) << '\n'; }
 
 std::string to_text(const Report& value) { return json_line(value); }
+
+std::string printable(std::string_view text) {
+  std::string out;
+  append_printable(text, out);
+  return out;
+}
 
 std::string to_text(const schema::Value& value) {
   std::string text;

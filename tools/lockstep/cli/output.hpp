@@ -37,13 +37,15 @@ class ListedRows final : public schema::RowSource {
   std::size_t given_ = 0;
 };
 
+using Lines = std::vector<std::vector<std::string>>;
+
 /// Lines of cells, each column as wide as its widest.
-std::string aligned(const std::vector<std::vector<std::string>>& lines,
-                    std::string_view indent = "");
+std::string aligned(const Lines& lines, std::string_view indent = "");
 
 void print_json(const Report& value);
 
 /// On one line: control characters are spelled out.
+std::string printable(std::string_view text);
 std::string to_text(const schema::Value& value);
 std::string to_text(const Report& value);
 

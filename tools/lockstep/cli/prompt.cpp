@@ -184,7 +184,7 @@ class Conversation {
   }
 
   Until help(Words& /*words*/) {
-    std::vector<std::vector<std::string>> lines;
+    Lines lines;
     for (const Verb& verb : verbs())
       lines.push_back({verb.name + ' ' + verb.operands, verb.meaning});
     out_ << aligned(lines, "  ");

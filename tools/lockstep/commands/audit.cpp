@@ -106,7 +106,7 @@ void print_as_json(const std::vector<Result>& results, const Result* culprit, st
 }
 
 void print(const std::vector<Result>& results, const Result* culprit, std::int64_t seed) {
-  std::vector<std::vector<std::string>> lines;
+  Lines lines;
   lines.reserve(results.size());
   for (const auto& [factor, tested, departure] : results) {
     lines.push_back({std::string(name_of(factor)), std::string(meaning_of(factor)),

@@ -11,8 +11,6 @@
 namespace lockstep {
 namespace {
 
-using Lines = std::vector<std::vector<std::string>>;
-
 Report describe(const std::vector<ParamInfo>& params) {
   Report all = Report::array();
   for (const ParamInfo& param : params) {

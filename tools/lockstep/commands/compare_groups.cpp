@@ -4,8 +4,8 @@
 #include <iostream>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/comparison/comparison.hpp>
+#include <lockstep/runs/run_group.hpp>
 #include <lockstep/statistics/group_test.hpp>
-#include <lockstep/statistics/run_group.hpp>
 
 namespace lockstep {
 namespace {
@@ -134,8 +134,15 @@ void print(const Side& a, const Side& b, const std::vector<MetricTest>& tests, V
   if (std::min(a.group.runs.size(), b.group.runs.size()) < fewest_runs) {
     std::cout << fmt::format("It takes {} runs a group to say that they agree.\n", fewest_runs);
   }
+  const auto lacks_runs = [&](const MetricTest& test) {
+    return test.values[0].size() < a.group.runs.size() ||
+           test.values[1].size() < b.group.runs.size();
+  };
+  if (std::ranges::any_of(tests, lacks_runs)) {
+    std::cout << "Runs that lack a value, as by halting early, are left out: n counts the rest.\n";
+  }
   if (tests.empty()) std::cout << "The groups have no metric in common.\n";
-  std::vector<std::vector<std::string>> lines{{"", "A: " + a.spelling, "B: " + b.spelling}};
+  Lines lines{{"", "A: " + a.spelling, "B: " + b.spelling}};
   const auto runs = [](const RunGroup& group) {
     return fmt::format("{}{}", group.runs.size(),
                        group.repeats == 0
@@ -157,7 +164,7 @@ void print(const Side& a, const Side& b, const std::vector<MetricTest>& tests, V
             fmt::format("{:.6g}% interval", 100 * (1 - alpha)), "effect", "p", "p (Holm)", ""}};
   for (const MetricTest& test : tests) {
     lines.push_back(
-        {to_text(schema::Value(test.name)),
+        {printable(test.name),
          fmt::format("{}", fmt::join(std::span(test.counts).first(paired ? 1 : 2), ", ")),
          shown(test.means[0]), shown(test.means[1]), shown(test.difference),
          std::isnan(test.low) ? "" : shown(test.low, 4) + " to " + shown(test.high, 4),

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include <iostream>
-#include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/commands/commands.hpp>
+#include <lockstep/runs/stored_run.hpp>
 #include <lockstep/schema/store.hpp>
 #include <set>
 

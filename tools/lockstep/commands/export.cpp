@@ -1,10 +1,10 @@
 // `export`: a run's or a sweep's data, for other tools.
 #include <iostream>
-#include <lockstep/analysis/run_selection.hpp>
 #include <lockstep/cli/files.hpp>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/export/tables.hpp>
 #include <lockstep/export/traffic.hpp>
+#include <lockstep/runs/run_selection.hpp>
 #include <set>
 
 namespace lockstep {
@@ -41,6 +41,11 @@ int execute_export(const Arguments& arguments, const Catalog& /*catalog*/) {
   if (what == "graph" || what == "trace") {
     refuse_options(arguments, {"format", "json", "params", "agent", "raw"}, "is for tables");
     if (runs.size() > 1) throw InputError("a graph or a trace is of one run");
+    if (what == "graph" && std::ranges::count(archive.series_sizes(*runs.begin()), "messages",
+                                              &schema::NamedValues::value_type::first) == 0) {
+      std::cerr << "The graph is of messages, and this run has none. A network's edges are in the "
+                   "table environment_<name>.\n";
+    }
     return deliver([&](std::ostream& out) {
       (what == "graph" ? write_graphml : write_trace_events)(archive, *runs.begin(), out);
     });

@@ -2,12 +2,12 @@
 #include <fmt/core.h>
 
 #include <iostream>
-#include <lockstep/analysis/run_selection.hpp>
 #include <lockstep/cli/files.hpp>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/comparison/presentation.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/report/parts.hpp>
+#include <lockstep/runs/run_selection.hpp>
 
 namespace lockstep {
 namespace {

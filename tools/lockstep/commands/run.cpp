@@ -29,6 +29,7 @@ int execute_run(const Arguments& arguments, const Catalog& catalog) {
     return run_until(execution, never) ? Status::finished : Status::interrupted;
   });
   const Simulation& sim = execution.sim();
+  if (result.status == Status::finished) std::cerr << list_idle_roles(sim, 5);
   if (result.status == Status::finished && sim.halted()) {
     // Nothing can wake them any more, which is often a slip.
     if (!sim.stopped()) std::cerr << list_procedures(sim, 10);

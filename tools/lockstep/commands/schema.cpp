@@ -23,10 +23,8 @@ Report describe(const schema::Archive& archive) {
 }
 
 void print(const Report& table) {
-  const auto shown = [](const Report& text) {
-    return to_text(schema::Value(text.get<std::string>()));
-  };
-  std::vector<std::vector<std::string>> lines;
+  const auto shown = [](const Report& text) { return printable(text.get<std::string>()); };
+  Lines lines;
   for (const Report& column : table["columns"])
     lines.push_back({shown(column["name"]), shown(column["type"]), shown(column["meaning"])});
   std::cout << fmt::format("{} ({}){}{}\n{}", shown(table["name"]), shown(table["type"]),

@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include <iostream>
-#include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/cli/output.hpp>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/fields/json_text.hpp>
+#include <lockstep/runs/stored_run.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -30,16 +30,16 @@ void print_as_json(const StoredRun& run, const Report& params) {
   std::string out = "{";
   append_members(run.columns(), out, true);
   out += R"(,"params":)" + to_text(params) + R"(,"rows":{)";
-  append_members(run.archive().series_sizes(run.id()), out);
+  append_members(run.archive().table_sizes(run.id()), out);
   out += R"(},"metrics":{)";
   append_members(run.archive().final_metrics(run.id()), out);
   std::cout << out << "}}\n";
 }
 
 void print_section(std::string_view title, const schema::NamedValues& values) {
-  std::vector<std::vector<std::string>> lines;
+  Lines lines;
   for (const auto& [name, value] : values) {
-    lines.push_back({to_text(schema::Value(name)), fmt::format("{:.500}", to_text(value))});
+    lines.push_back({printable(name), fmt::format("{:.500}", to_text(value))});
   }
   if (lines.empty()) return;
   std::cout << title << ":\n";
@@ -72,7 +72,7 @@ int execute_show(const Arguments& arguments, const Catalog& /*catalog*/) {
   print_section("Run", facts);
   print_section("\nParameters", settings);
   print_section("\nWatchers", watchers);
-  print_section("\nRows", run.archive().series_sizes(run.id()));
+  print_section("\nRows", run.archive().table_sizes(run.id()));
   print_section("\nLast metrics", run.archive().final_metrics(run.id()));
   return exit_ok;
 }

@@ -1,5 +1,5 @@
 // `summary`: a row for each arm of a sweep.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <lockstep/commands/commands.hpp>
@@ -49,6 +49,7 @@ int execute_summary(const Arguments& arguments, const Catalog& /*catalog*/) {
   for (const std::string& metric : metrics)
     table.names.insert(table.names.end(), {metric, metric + " low", metric + " high"});
   std::map<double, double> widths;  // Of an interval, in standard errors, by degrees of freedom.
+  std::set<std::string> partial;
   for (Arm& arm : arms) {
     std::vector<schema::Value>& row = table.rows.emplace_back();
     for (const std::string& condition : conditions)
@@ -56,6 +57,9 @@ int execute_summary(const Arguments& arguments, const Catalog& /*catalog*/) {
     row.emplace_back(std::ssize(arm.runs));
     for (const std::string& metric : metrics) {
       const Estimate mean = Estimate::of_mean(arm.metrics[metric]);
+      if (mean.degrees_of_freedom + 1 < static_cast<double>(arm.runs.size()) &&
+          !std::isnan(mean.value))
+        partial.insert(metric);
       const auto [width, is_new] = widths.try_emplace(mean.degrees_of_freedom);
       if (is_new) width->second = Estimate{0, 1, mean.degrees_of_freedom}.half_width(0.05);
       for (const double value : {mean.value, mean.value - (width->second * mean.standard_error),
@@ -65,6 +69,12 @@ int execute_summary(const Arguments& arguments, const Catalog& /*catalog*/) {
     }
   }
   print_rows(table, format, arguments.has("raw"), std::cout);
+  if (!partial.empty()) {
+    std::cerr << fmt::format(
+        "Some runs have no value for {}. The means are of the others; sweep_summary.n counts "
+        "them.\n",
+        fmt::join(partial, ", "));
+  }
   return exit_ok;
 }
 

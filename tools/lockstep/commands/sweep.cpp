@@ -13,6 +13,11 @@ namespace {
 
 Json document_from(const Arguments& arguments, const Catalog& catalog) {
   const std::string& file = arguments.operands()[0];
+  if (file_of(arguments, catalog).empty()) {
+    throw InputError(
+        fmt::format(R"(a sweep takes a file, such as {{"model": {}, "seed": 1, "replicates": 10}})",
+                    json_string(file)));
+  }
   const std::string text = read_text_file(file);
   Json document = in_context(file, [&] { return parse_json(text); });
   Json base = without_sweep(document);
@@ -58,7 +63,7 @@ void show_plan(const Plan& plan, const Backlog& backlog, const Arguments& argume
       result["arms"].push_back({{"params", plan.values_of(arm)}, {"to_do", to_do[arm]}});
     return print_json(result);
   }
-  std::vector<std::vector<std::string>> lines{{"arm"}};
+  Lines lines{{"arm"}};
   for (std::size_t arm = 0; arm < to_do.size(); ++arm) {
     lines.push_back({std::to_string(arm + 1)});
     const Json values = plan.values_of(arm);
@@ -146,9 +151,7 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, Cluster* clus
   ranks_are_busy = true;
   const StatusCounts counts = dispatch(std::move(backlog.jobs), hands, arguments.db());
   ranks_are_busy = false;
-  return report_sweep(
-      counts, backlog, jobs,
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - begun).count(), arguments);
+  return report_sweep(counts, backlog, jobs, detail::seconds_since(begun), arguments);
 }
 
 int execute_sweep(const Arguments& arguments, const Catalog& catalog) {

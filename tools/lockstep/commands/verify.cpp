@@ -89,8 +89,7 @@ int execute_verify(const Arguments& arguments, const Catalog& catalog) {
   const auto work = [&](std::size_t index) {
     const auto begun = std::chrono::steady_clock::now();
     const Report faults = check(files[index], catalog, update);
-    return to_text(Report{
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - begun).count(), faults});
+    return to_text(Report{detail::seconds_since(begun), faults});
   };
   std::vector<CheckResult> results;
   Report cases = Report::array();

@@ -22,9 +22,7 @@ std::vector<Difference> differences(const Json& a, const Json& b) {
 Json inputs_of(const StoredRun& run) {
   Json document = run.experiment();
   for (const char* key : {"params", "label", "watchers", "fingerprint_every"}) document.erase(key);
-  for (const auto& [path, digest] : run.archive().files(run.id())) {
-    document["file " + path] = std::get<std::string>(digest);
-  }
+  add_files(run.archive(), run.id(), document);
   return document;
 }
 

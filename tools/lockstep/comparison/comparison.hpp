@@ -2,8 +2,8 @@
 #pragma once
 
 #include <array>
-#include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/core/identity.hpp>
+#include <lockstep/runs/stored_run.hpp>
 #include <vector>
 
 namespace lockstep {

@@ -6,8 +6,6 @@
 namespace lockstep {
 namespace {
 
-using Lines = std::vector<std::vector<std::string>>;
-
 Report to_json(const StoredRun& run) {
   return {{"db", run.file()},
           {"run", run.id()},
@@ -141,8 +139,7 @@ std::string label(const Finding& finding) {
   std::vector<std::string> words;
   for (const auto& [key, value] : facts.items()) {
     if (key == "kind" || key == "a" || key == "b" || key == "differing") continue;
-    const std::string text =
-        value.is_string() ? to_text(schema::Value(value.get<std::string>())) : value.dump();
+    const std::string text = value.is_string() ? printable(value.get<std::string>()) : value.dump();
     words.push_back(fmt::format("{} {}", key, text));
   }
   if (finding.differing > 1) words.push_back(fmt::format("and {} more", finding.differing - 1));

@@ -1,8 +1,8 @@
 // The evidence that a run's watchers have stored.
 #pragma once
 
-#include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/comparison/evidence.hpp>
+#include <lockstep/runs/stored_run.hpp>
 
 namespace lockstep {
 

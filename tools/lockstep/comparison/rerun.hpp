@@ -2,9 +2,9 @@
 #pragma once
 
 #include <chrono>
-#include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/comparison/evidence.hpp>
 #include <lockstep/experiment/trial.hpp>
+#include <lockstep/runs/stored_run.hpp>
 
 namespace lockstep {
 

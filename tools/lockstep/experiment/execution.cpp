@@ -7,10 +7,6 @@
 namespace lockstep {
 namespace {
 
-double seconds_since(Recorder::Clock::time_point start) {
-  return std::chrono::duration<double>(Recorder::Clock::now() - start).count();
-}
-
 schema::Value to_value(const std::string& json) {
   if (json.starts_with('[') || json.starts_with('{')) return json;
   const Json value = Json::parse(json);
@@ -85,7 +81,8 @@ std::string refusal_of(const Experiment& experiment) {
     const Execution execution(experiment, {.db = {}, .before_set_up = [](Simulation& sim) {
                                              sim.log().console = false;
                                            }});
-    return execution.sim().realtime() ? "a run under the real-time clock cannot be reproduced" : "";
+    require_reproducible(execution.sim());
+    return "";
   } catch (...) {
     return current_cause();
   }
@@ -134,13 +131,13 @@ RunResult Execution::record(const std::function<Status()>& drive) {
   RunResult result = whole
                          ? recorder_->close(status, error, context)
                          : recorder_->fail(error, [&](Tick tick) { return digest_by_rerun(tick); });
-  seconds_ = seconds_since(started_);
+  seconds_ = detail::seconds_since(started_);
   return result;
 }
 
 bool Execution::run(Tick until) {
   const auto begun = Recorder::Clock::now();
-  const auto count_time = [&] { step_seconds_ += seconds_since(begun); };
+  const auto count_time = [&] { step_seconds_ += detail::seconds_since(begun); };
   try {
     while (trial_.step(until)) {
     }
@@ -179,7 +176,7 @@ std::optional<Digest> Execution::digest_by_rerun(Tick tick) const {
   try {
     Trial again(experiment_);
     again.set_up_silently();
-    while (again.step(tick) && seconds_since(begun) < patience_in_seconds) {
+    while (again.step(tick) && detail::seconds_since(begun) < patience_in_seconds) {
     }
     return again.sim.now() == tick ? std::optional(again.sim.digest()) : std::nullopt;
   } catch (...) {

@@ -9,8 +9,6 @@
 #include <lockstep/core/errors.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/fields/json_text.hpp>
-#include <lockstep/model/input.hpp>
-#include <nlohmann/json.hpp>
 #include <span>
 
 namespace lockstep {
@@ -50,10 +48,9 @@ std::string quoted_for_shell(const std::string& word) {
 
 // One stray byte in a label or a command line stops Python from reading the table of runs.
 void require_utf8(const std::string& word) {
-  const Json readable = Json::parse(json_string(word));
-  if (readable != word) {
-    throw InputError(fmt::format("the argument '{}' is stored with the run, so it must be UTF-8",
-                                 readable.get<std::string>()));
+  if (const std::string readable = as_utf8(word); readable != word) {
+    throw InputError(
+        fmt::format("the argument '{}' is stored with the run, so it must be UTF-8", readable));
   }
 }
 

@@ -1,8 +1,8 @@
 // The experiment that made a stored run.
 #pragma once
 
-#include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/experiment/experiment.hpp>
+#include <lockstep/runs/stored_run.hpp>
 
 namespace lockstep {
 

@@ -13,6 +13,10 @@ Request request_for(const UserInput& input, const Simulation& sim) {
   return {{&skill, skill.arguments->read_json({arguments, "arguments"})}};
 }
 
+void require_reproducible(const Simulation& sim) {
+  if (sim.realtime()) throw InputError("a run under the real-time clock cannot be reproduced");
+}
+
 void Trial::set_up() {
   if (experiment_.files) sim.files().source = experiment_.files;
   if (experiment_.tick_length) sim.use_realtime_clock(Pacer::Seconds(*experiment_.tick_length));

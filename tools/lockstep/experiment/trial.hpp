@@ -8,6 +8,9 @@ namespace lockstep {
 /// The request that an input stands for. An InputError says why there is none.
 Request request_for(const UserInput& input, const Simulation& sim);
 
+/// Throws an InputError under the real-time clock.
+void require_reproducible(const Simulation& sim);
+
 class Trial {
  public:
   /// The experiment must have a seed, and outlive this.

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <deque>
-#include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/cli/output.hpp>
-#include <lockstep/statistics/run_group.hpp>
+#include <lockstep/runs/run_group.hpp>
+#include <lockstep/runs/stored_run.hpp>
 
 namespace lockstep::page {
 

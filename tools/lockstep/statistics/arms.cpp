@@ -19,8 +19,7 @@ std::vector<Arm> arms_of(GroupName& name, const std::function<bool(const std::st
       entry->second = arms.size();
       Json& conditions = arms.emplace_back(Arm{conditions_of(experiment)}).conditions;
       conditions.emplace("label", experiment.value("label", Json()));
-      for (const auto& [path, digest] : archive.files(run))
-        conditions["file " + path] = std::get<std::string>(digest);
+      add_files(archive, run, conditions);
     }
     if (entry->second == left_out) continue;
     arms[entry->second].runs.push_back(run);

@@ -1,7 +1,7 @@
 // The arms of the sweeps in a file, with the final values of their metrics.
 #pragma once
 
-#include <lockstep/statistics/run_group.hpp>
+#include <lockstep/runs/run_group.hpp>
 
 namespace lockstep {
 

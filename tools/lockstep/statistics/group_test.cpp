@@ -20,8 +20,8 @@ void estimate(MetricTest& test, bool paired, double alpha) {
   if (fewest < 2) return;
   const Estimate estimate =
       paired ? Estimate::of_paired_difference(a, b) : Estimate::of_difference(a, b);
-  // A few equal values may be chance, and not a constant.
-  if (estimate.standard_error == 0 && fewest < fewest_runs) return;
+  // A few values that are equal but for rounding may be chance, and not a constant.
+  if (estimate.standard_error <= 1e-12 * std::abs(estimate.value) && fewest < fewest_runs) return;
   test.difference = estimate.value;
   test.low = estimate.value - estimate.half_width(alpha);
   test.high = estimate.value + estimate.half_width(alpha);

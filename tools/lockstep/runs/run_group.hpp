@@ -1,7 +1,7 @@
 // Runs that are chosen by label and parameter values, and their metrics.
 #pragma once
 
-#include <lockstep/analysis/stored_run.hpp>
+#include <lockstep/runs/stored_run.hpp>
 #include <map>
 #include <nlohmann/json.hpp>
 

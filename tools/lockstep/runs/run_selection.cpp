@@ -1,4 +1,4 @@
-#include <lockstep/analysis/run_selection.hpp>
+#include <lockstep/runs/run_selection.hpp>
 
 namespace lockstep {
 

@@ -1,7 +1,7 @@
 // The runs that a name stands for: one run, or a group of them.
 #pragma once
 
-#include <lockstep/statistics/run_group.hpp>
+#include <lockstep/runs/run_group.hpp>
 
 namespace lockstep {
 

@@ -17,6 +17,9 @@ struct Location {
 /// Takes the file off the front of a name such as "old.db:3".
 Location locate(const std::string& name, const std::string& default_file);
 
+/// Adds the digest of each file that a run has read to an object, under "file <path>".
+void add_files(const schema::Archive& archive, std::int64_t run, Json& object);
+
 class StoredRun {
  public:
   /// `name` is an id, "last" or a label, optionally after a file and a colon.

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <lockstep/analysis/stored_run.hpp>
 #include <lockstep/core/errors.hpp>
+#include <lockstep/runs/stored_run.hpp>
 #include <nlohmann/json.hpp>
 #include <span>
 
@@ -22,6 +22,11 @@ Location locate(const std::string& name, const std::string& default_file) {
     }
   }
   return {default_file, name};
+}
+
+void add_files(const schema::Archive& archive, std::int64_t run, Json& object) {
+  for (const auto& [path, digest] : archive.files(run))
+    object["file " + path] = std::get<std::string>(digest);
 }
 
 std::int64_t StoredRun::find() const {

@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <lockstep/comparison/comparison.hpp>
 #include <lockstep/experiment/spelling.hpp>
-#include <lockstep/statistics/run_group.hpp>
+#include <lockstep/runs/run_group.hpp>
 
 namespace lockstep {
 namespace {
@@ -92,8 +92,7 @@ RunGroup::RunGroup(GroupName& name, const std::string& spelling) {
     Json experiment = Json::parse(rows.text(2));
     if (!name.admits(experiment)) continue;
     Json own = conditions_of(std::move(experiment));
-    for (const auto& [path, digest] : name.archive().files(rows.integer(0)))
-      own["file " + path] = std::get<std::string>(digest);
+    add_files(name.archive(), rows.integer(0), own);
     if (!runs.empty() && own != conditions) {
       throw InputError(fmt::format(
           "the group '{}' mixes runs that differ in {}; choose one value, as in label,name=value",
