@@ -8,17 +8,11 @@ target_link_libraries(lab PRIVATE SQLite::SQLite3)
 
 lockstep_verify(lockstep ../tools/models/experiments)
 
-# Builds the first listing of a page of the manual.
-function(add_listing name page)
-  set(page "${PROJECT_SOURCE_DIR}/docs/${page}")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
-  file(READ "${page}" manual)
-  string(REGEX MATCH "```cpp\n([^`]*)```" matched "${manual}")
-  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
-  lockstep_add_executable(${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
-endfunction()
-add_listing(epidemic writing-a-model.md)
-add_listing(farm spaces.md)
+# What `new` writes, so that it is held to the same warnings and lint.
+add_library(starter OBJECT ../tools/starter/model.cpp)
+target_link_libraries(starter PRIVATE lockstep::tools)
+
+add_subdirectory(manual)
 
 set(mpiexec "$<$<TARGET_EXISTS:lockstep_mpi>:${MPIEXEC_EXECUTABLE}>")
 add_library(test_support STATIC support/process.cpp support/scratch.cpp)
@@ -26,12 +20,12 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC SQLite::SQLite3 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC
   LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>" LAB_PROGRAM="$<TARGET_FILE:lab>"
-  EPIDEMIC_PROGRAM="$<TARGET_FILE:epidemic>" FARM_PROGRAM="$<TARGET_FILE:farm>"
   MPIEXEC="${mpiexec}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp schema/*.cpp observers/*.cpp tools/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp schema/*.cpp observers/*.cpp tools/*.cpp manual/*.cpp)
 lockstep_add_executable(lockstep_tests ${sources})
-add_dependencies(lockstep_tests lockstep lab epidemic farm)
+add_dependencies(lockstep_tests lockstep lab)
+target_include_directories(lockstep_tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/manual")
 target_link_libraries(lockstep_tests PRIVATE
   test_support lockstep_models GTest::gmock_main rapidcheck)
 target_precompile_headers(lockstep_tests PRIVATE
@@ -52,23 +46,7 @@ if(LOCKSTEP_SANITIZE STREQUAL "thread")
   target_link_libraries(parallel_tests PRIVATE lockstep::kernel GTest::gmock_main)
 endif()
 
-# Each misuse must fail to compile, with a message that says what to do.
-function(add_misuse_test name message)
-  add_test(NAME Misuse.${name} COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -D${name}
-    "-I${PROJECT_SOURCE_DIR}/kernel" "${CMAKE_CURRENT_SOURCE_DIR}/kernel/misuse/misuse.cpp")
-  set_tests_properties(Misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
-endfunction()
 if(NOT LOCKSTEP_SANITIZE)
-  add_library(proper_use OBJECT kernel/misuse/misuse.cpp)
-  target_link_libraries(proper_use PRIVATE lockstep::kernel)
-  add_misuse_test(UNREFERENCEABLE "only a type that declares `fields`")
-  add_misuse_test(POINTER_FIELD "a field is a number")
-  add_misuse_test(MUTATING_GETTER "const getter")
-  add_misuse_test(ACTING_WATCHER "a watcher's nothing")
-  add_misuse_test(PARALLEL_WRITER "its context as const")
-  add_misuse_test(SELF_BY_REFERENCE "takes its Self by value")
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    add_misuse_test(OWNING_EVALUATOR "capture by reference")
-  endif()
+  add_subdirectory(kernel/misuse)
   add_subdirectory(benchmark)
 endif()

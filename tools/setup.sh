@@ -1,4 +1,4 @@
-# What tools/quickstart, tools/check and .ci/run share. Source it from the project's root.
+# What the scripts in tools/ and .ci/run share. Source it from the project's root.
 # shellcheck shell=bash
 
 build_packages=(
@@ -6,7 +6,10 @@ build_packages=(
   libboost-program-options-dev libfmt-dev libxxhash-dev libsleef-dev libtbb-dev
   libopenmpi-dev openmpi-bin libjs-chart.js
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev sqlite3)
+test_packages=(
+  libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev sqlite3
+  make python3-pandas r-cran-rsqlite # For the manual's examples.
+)
 
 # install_missing PACKAGE...
 install_missing() {

@@ -10,7 +10,8 @@ lockstep_add_executable(lockstep_benchmark ${sources})
 add_dependencies(lockstep_benchmark lockstep shapes)
 target_link_libraries(lockstep_benchmark PRIVATE
   test_support lockstep_models shape_models benchmark::benchmark)
-target_compile_definitions(lockstep_benchmark PRIVATE SHAPES_PROGRAM="$<TARGET_FILE:shapes>")
+target_compile_definitions(lockstep_benchmark PRIVATE
+  SHAPES_PROGRAM="$<TARGET_FILE:shapes>" PACKAGE_FOLDER="${PROJECT_BINARY_DIR}")
 target_precompile_headers(lockstep_benchmark PRIVATE <nlohmann/json.hpp>)
 
 pkg_check_modules(systemc QUIET IMPORTED_TARGET systemc)

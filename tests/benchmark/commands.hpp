@@ -1,4 +1,4 @@
-// Runs the `lockstep` program, or a peer, for a workload.
+// Runs the `lockstep` program for a workload.
 #pragma once
 
 #include <functional>
@@ -7,8 +7,9 @@
 
 #include "workload.hpp"
 
-inline support::Process start(const std::string& arguments, const support::Scratch& scratch) {
-  std::vector<std::string> words{LOCKSTEP_PROGRAM};
+inline support::Process start(const std::string& arguments, const support::Scratch& scratch,
+                              const char* program = LOCKSTEP_PROGRAM) {
+  std::vector<std::string> words{program};
   std::istringstream stream(arguments);
   for (std::string word; stream >> word;) words.push_back(word);
   return {words, scratch.folder()};
@@ -20,8 +21,9 @@ inline support::Json result_of(support::Process& process) {
   return exit.json();
 }
 
-inline support::Json run(const std::string& arguments, const support::Scratch& scratch = {}) {
-  support::Process process = start("run --json --seed 1 " + arguments, scratch);
+inline support::Json run(const std::string& arguments, const support::Scratch& scratch = {},
+                         const char* program = LOCKSTEP_PROGRAM) {
+  support::Process process = start("run --json --seed 1 " + arguments, scratch, program);
   return result_of(process);
 }
 
@@ -48,10 +50,4 @@ inline double command_time(const std::string& arguments, const support::Scratch&
            const support::Exit exit = start(arguments + format, scratch).wait();
            if (exit.code > 1) throw std::runtime_error(exit.err);
          });
-}
-
-inline support::Exit python(std::vector<std::string> words) {
-  const char* chosen = std::getenv("PYTHON");
-  words.insert(words.begin(), {"env", chosen != nullptr ? chosen : "python3"});
-  return support::Process(words, SOURCE_FOLDER "/tests/benchmark/peers").wait();
 }

@@ -19,7 +19,7 @@ class Medians : public benchmark::BenchmarkReporter {
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      if (run.aggregate_name == "median")
+      if (run.aggregate_name == "median" || run.repetitions == 1)
         values[run.run_name.function_name] = run.counters.at("value");
     }
   }
@@ -48,15 +48,15 @@ void print(const Workload& workload, const std::map<std::string, double>& values
     ratio = fmt::format("{:.2f} x {}", times, workload.yardstick.name);
     result = verdict(workload, times);
   }
-  fmt::print("{:<34}{:>9.4g} {:<16}{:<36}{}\n", workload.name, value, workload.unit, ratio, result);
+  fmt::print("{:<46}{:>9.4g} {:<16}{:<52}{}\n", workload.name, value, workload.unit, ratio, result);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   std::vector<Workload> all = yardsticks();
-  for (auto* more :
-       {engine_workloads, task_workloads, procedure_workloads, space_workloads, study_workloads})
+  for (auto* more : {peers, engine_workloads, task_workloads, procedure_workloads, space_workloads,
+                     study_workloads, file_workloads, untuned_workloads})
     std::ranges::move(more(), std::back_inserter(all));
   for (const Workload& workload : all) {
     benchmark::RegisterBenchmark(workload.name.c_str(),
@@ -65,7 +65,7 @@ int main(int argc, char** argv) {
                                      state.counters["value"] = workload.measure();
                                  })
         ->Iterations(1)
-        ->Repetitions(5);
+        ->Repetitions(workload.repetitions);
   }
 
   std::string interleave = "--benchmark_enable_random_interleaving=true";

@@ -61,14 +61,6 @@ std::vector<Workload> procedure_workloads() {
   for (const std::string mode : {"ring", "timed", "shared"}) {
     const std::string name = "relay/" + mode;
     const std::string peer = name + " SystemC";
-#ifdef SYSTEMC_PROGRAM
-    all.push_back({peer, unit, [=] {
-                     const support::Exit exit =
-                         support::Process({SYSTEMC_PROGRAM, mode, "10000", "500"}, ".").wait();
-                     return exit.code == 0 ? std::stod(exit.out)
-                                           : throw std::runtime_error(exit.err);
-                   }});
-#endif
     all.push_back(
         {name + " api", unit, [=] { return relay_through_api(mode); }, peer, at_least, 2});
     all.push_back({name + " cli", unit,

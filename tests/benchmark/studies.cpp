@@ -150,11 +150,5 @@ std::vector<Workload> study_workloads() {
     all.push_back({"digest/" + arguments.substr(0, arguments.find(' ')), "x time without",
                    digest_cost(arguments), "", at_most, 1.25});
   }
-  if (python({"-c", "import mesa"}).code == 0) {
-    all.push_back({"sweep/Mesa", "runs/s",
-                   [] { return std::stod(python({"sweep_in_mesa.py", "2000"}).out); }});
-  } else {
-    fmt::print(stderr, "Mesa is not measured: set PYTHON to an interpreter that has it.\n");
-  }
   return all;
 }

@@ -60,13 +60,6 @@ std::function<double()> through_cli(Shape shape, const std::string& options,
   };
 }
 
-std::function<double()> through_simpy(Shape shape) {
-  return [=] {
-    return std::stod(
-        python({"tasks_in_simpy.py", std::to_string(shape.teams), std::to_string(shape.jobs)}).out);
-  };
-}
-
 }  // namespace
 
 std::vector<Workload> task_workloads() {
@@ -74,29 +67,21 @@ std::vector<Workload> task_workloads() {
   constexpr Shape queued{.jobs = 100'000};
   constexpr Shape small{.teams = 10, .jobs = 1000};
   const char* const unit = "M tasks/s";
-  std::vector<Workload> all{
-      {"tasks/api", unit, through_api(wide), "tasks/SimPy", at_least, 10},
-      {"tasks/cli", unit, through_cli(wide, "--no-watch"), "", at_least, 5},
-      {"digest/tasks", "x time without",
-       [=] {
-         return through_cli(wide, "--no-watch --fingerprint-every 0")() /
-                through_cli(wide, "--no-watch")();
-       },
-       "", at_most, 1.25},
-      {"tasks/api 10 teams", unit, through_api(small), "tasks/SimPy 10 teams", at_least, 10},
-      {"tasks/api 100 k queued", unit, through_api(queued), "tasks/api 100 queued"},
-      {"tasks/api 100 queued", unit, through_api({.jobs = 100})},
-      {"tasks/recorded", unit, through_cli(wide, "", "seconds")},
-      {"tasks/watched", unit, through_cli(small, "")},
-      {"tasks/watched, 100 k idle", unit,
-       through_cli({.teams = 10, .jobs = 1000, .idlers = 100'000}, ""), "tasks/watched"},
-      {"tasks/watched, 1e9 cycles", unit,
-       through_cli({.teams = 10, .jobs = 1000, .cut = 1'000'000'000}, ""), "tasks/watched"}};
-  if (python({"-c", "import simpy"}).code == 0) {
-    all.push_back({"tasks/SimPy", unit, through_simpy(wide)});
-    all.push_back({"tasks/SimPy 10 teams", unit, through_simpy(small)});
-  } else {
-    fmt::print(stderr, "SimPy is not measured: set PYTHON to an interpreter that has it.\n");
-  }
-  return all;
+  return {{"tasks/api", unit, through_api(wide), "tasks/SimPy", at_least, 10},
+          {"tasks/cli", unit, through_cli(wide, "--no-watch"), "", at_least, 5},
+          {"digest/tasks", "x time without",
+           [=] {
+             return through_cli(wide, "--no-watch --fingerprint-every 0")() /
+                    through_cli(wide, "--no-watch")();
+           },
+           "", at_most, 1.25},
+          {"tasks/api 10 teams", unit, through_api(small), "tasks/SimPy 10 teams", at_least, 10},
+          {"tasks/api 100 k queued", unit, through_api(queued), "tasks/api 100 queued"},
+          {"tasks/api 100 queued", unit, through_api({.jobs = 100})},
+          {"tasks/recorded", unit, through_cli(wide, "", "seconds")},
+          {"tasks/watched", unit, through_cli(small, "")},
+          {"tasks/watched, 100 k idle", unit,
+           through_cli({.teams = 10, .jobs = 1000, .idlers = 100'000}, ""), "tasks/watched"},
+          {"tasks/watched, 1e9 cycles", unit,
+           through_cli({.teams = 10, .jobs = 1000, .cut = 1'000'000'000}, ""), "tasks/watched"}};
 }

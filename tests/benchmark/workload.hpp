@@ -26,14 +26,18 @@ struct Workload {
   Yardstick yardstick{};  ///< If there is one, the target is for the ratio to it.
   Goal goal = Goal::none;
   double target = 0;
+  int repetitions = 5;
 };
 
 std::vector<Workload> yardsticks();
+std::vector<Workload> peers();
 std::vector<Workload> engine_workloads();
 std::vector<Workload> task_workloads();
 std::vector<Workload> procedure_workloads();
 std::vector<Workload> space_workloads();
 std::vector<Workload> study_workloads();
+std::vector<Workload> file_workloads();
+std::vector<Workload> untuned_workloads();
 
 double seconds_for(auto work) {
   const auto start = std::chrono::steady_clock::now();

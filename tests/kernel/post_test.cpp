@@ -108,14 +108,15 @@ RC_GTEST_PROP(Post, DeliversAndReadsAsOneNaiveQueueWould, (std::uint64_t seed)) 
   std::vector<Sent> in_flight;
   std::map<Address, std::deque<Sent>> mailboxes;
   const double reading = *rc::gen::element(0.3, 0.5, 0.8);
+  const Tick longest = *rc::gen::element(3, 20);
 
-  for (Tick now = 0; now < 12; ++now) {
+  for (Tick now = 0; now < 9 + longest; ++now) {
     for (int i = 0; i < 60; ++i) {
       Self& self = random.pick(agents);
       const bool bid = random.bernoulli(0.7);
       if (!random.bernoulli(reading)) {
         const Address to = random.pick(agents).address;
-        const Tick delay = random.integer(1, 3);
+        const Tick delay = random.integer(1, longest);
         const MessageId next = stage.sim.post().last_id() + 1;
         bid ? self.send(to, Bid{static_cast<int>(next)}, delay)
             : self.send(to, Note{std::to_string(next)}, delay);

@@ -228,5 +228,36 @@ TEST_F(Scheduling, PacingHoldsTicksBackAndYieldsToAPause) {
   EXPECT_EQ(sim.run(9), 5);
 }
 
+RC_GTEST_PROP(Activators, TakeTheirTurnsInOrderHoweverFarApart, (std::uint64_t seed)) {
+  Random random(seed, 0);
+  Simulation sim;
+  std::vector<std::pair<Tick, int>> turns;
+  std::vector<std::pair<Tick, int>> expected;
+  for (int index = 0; index < 12; ++index) {
+    const Schedule schedule{.every = random.integer(1, 60),
+                            .from = random.integer(0, 200),
+                            .to = random.integer(0, 400)};
+    Activator& activator =
+        sim.activate([&, index](Simulation&) { turns.emplace_back(sim.now(), index); }, schedule);
+    const Tick stop = random.integer(0, 400);
+    sim.activate([&activator](Simulation&) { activator.stop(); }, {.from = stop, .to = stop});
+    for (Tick tick = schedule.from; tick <= std::min(schedule.to, stop); tick += schedule.every)
+      expected.emplace_back(tick, index);
+  }
+  sim.run();
+  std::ranges::sort(expected);
+  RC_ASSERT(turns == expected);
+}
+
+TEST_F(Scheduling, AnActivatorThatIsStoppedLongBeforeItsTurnKeepsNothingAlive) {
+  Activator& distant = sim.activate([](Simulation&) {}, {.from = 1000});
+  sim.activate(
+      [&](Simulation&) {
+        if (sim.now() == 4) distant.stop();
+      },
+      {.to = 4});
+  EXPECT_EQ(sim.run(), 5);
+}
+
 }  // namespace
 }  // namespace lockstep

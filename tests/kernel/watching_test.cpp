@@ -86,5 +86,33 @@ TEST_F(Probing, AUsersProbeReadsWholeAgents) {
   EXPECT_EQ(Fittest(animals).find(), Address{4});
 }
 
+TEST_F(Probing, AgentsAreCountedAndChangedByType) {
+  const Probe probe(animals);
+  const auto is_fat = [](const Sheep& sheep) { return sheep.energy > 2; };
+  EXPECT_EQ(probe.count_if<Sheep>(is_fat), 1);
+  sim.get<Sheep>({1}).energy = 3;
+  EXPECT_EQ(probe.count_if<Sheep>(is_fat), 2);
+  EXPECT_EQ(error_of([&] { sim.get<Sheep>({2}); }), "agent 2 is not a Sheep");
+  sim.kill({1});
+  EXPECT_EQ(error_of([&] { sim.get<Sheep>({1}); }), "agent 1 is not alive");
+}
+
+struct Bleat {};
+
+struct Eavesdropper : Watcher, MessageListener {
+  std::function<void()> hear;
+  void on_send(const MessageView& /*message*/) override { hear(); }
+};
+
+TEST_F(Probing, AListenerHearsWithinItsWindowAndIsBlamedForItsFault) {
+  sim.activate([](Simulation& sim) { sim.from_outside().send(Address{1}, Bleat{}); });
+  std::vector<Tick> heard;
+  sim.watch(Eavesdropper{}, {.from = 2, .to = 4}).hear = [&] { heard.push_back(sim.now()); };
+  sim.watch(Eavesdropper{}, {.from = 7}).hear = [] { throw std::runtime_error("deafened"); };
+  EXPECT_THAT(error_of([&] { sim.run(); }),
+              testing::ContainsRegex("tick 7.*Eavesdropper.*deafened"));
+  EXPECT_THAT(heard, ElementsAre(2, 3, 4));
+}
+
 }  // namespace
 }  // namespace lockstep

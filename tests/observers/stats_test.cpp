@@ -83,5 +83,18 @@ TEST_F(Stats, TheConsolePrintsMaxima) {
   EXPECT_EQ(console.str(), "tick 0: r.count 1, r.age.max 1.5\ntick 1: r.count 2, r.age.max 4\n");
 }
 
+struct Patient {
+  bool ill = false;
+  static constexpr auto fields = lockstep::fields(field("ill", &Patient::ill));
+};
+
+TEST_F(Stats, CountAsZeroAValueThatTheTypeAllowsAndNobodyHas) {
+  sim.launch<Patient>(3, role);
+  watch("stats", R"({"by": "ill"})");
+  record(0);
+  EXPECT_EQ(metrics(*this, 0)["r[ill=false].count"], 3);
+  EXPECT_EQ(metrics(*this, 0)["r[ill=true].count"], 0);
+}
+
 }  // namespace
 }  // namespace lockstep

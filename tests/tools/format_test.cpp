@@ -41,7 +41,7 @@ TEST_F(Format, MigrationsAreAllOrNoneAndRunOnce) {
 }
 
 TEST_F(Format, TheManualHasEveryColumn) {
-  const std::string page = support::read_file(SOURCE_FOLDER "/docs/format.md");
+  const std::string page = support::read_file(SOURCE_FOLDER "/docs/schema.md");
   run({"ants", "--no-watch", "--db", "new.db"});
   for (const Json& table : lockstep({"schema", "--db", "new.db", "--json"}).json()) {
     const std::size_t start = page.find("### " + table["name"].get<std::string>() + '\n');

@@ -89,4 +89,10 @@ TEST_F(Prompt, NothingPromptsWithoutTheOption) {
   EXPECT_EQ(value("SELECT ticks FROM runs"), 100);
 }
 
+TEST_F(Prompt, ShowsWhereAnAgentIs) {
+  const std::string out = converse("schelling", "inspect 1\nquit\n", {"--watch", "samples"}).out;
+  const Json cell = sql("SELECT x, y FROM samples_resident WHERE agent = 1").at(0);
+  EXPECT_THAT(out, ContainsRegex("x +" + cell[0].dump() + "\n +y +" + cell[1].dump() + "\n"));
+}
+
 }  // namespace

@@ -91,4 +91,12 @@ TEST_F(Reading, OutputThatCannotBeWrittenIsAFailure) {
   EXPECT_EQ(call("sh", {"-c", R"("$0" runs > /dev/full)", LOCKSTEP_PROGRAM}).code, 3);
 }
 
+TEST_F(Reading, ShowCountsTheRowsOfAgentsAndRolesToo) {
+  run({"ants", "-p", "ants=7", "--ticks", "2"});
+  const support::Json rows = lockstep({"show", "last", "--json"}).json()["rows"];
+  EXPECT_EQ(rows["samples_positions"], 21);
+  EXPECT_EQ(rows["agents"], 7);
+  EXPECT_EQ(rows["memberships"], 7);
+}
+
 }  // namespace

@@ -140,4 +140,20 @@ TEST_F(Groups, TheSummaryAndItsViewAgreeEvenFarFromZero) {
               0.25);
 }
 
+TEST_F(Groups, ThreeDifferencesThatAreEqualButForRoundingProveNothing) {
+  sweep(R"("seed": 1, "sweep": {"drift": [0, 0.01]}, "replicates": 3)");
+  EXPECT_EQ(compare({"drift=0", "drift=0.01"}, 1)["verdict"], "cannot tell");
+}
+
+TEST_F(Groups, AMeanOfOnlySomeRunsIsPointedOut) {
+  scratch.write("s.json", R"({"model": "ants", "seed": 1, "replicates": 3, "ticks": 2})");
+  ASSERT_EQ(lockstep({"sweep", "s.json"}).code, 0);
+  EXPECT_EQ(lockstep({"summary", "--metric", "ant.x.mean"}).err, "");
+  scratch.write("s.json",
+                R"({"model": "ants", "seed": 2, "replicates": 2, "ticks": 2, "watchers": []})");
+  ASSERT_EQ(lockstep({"sweep", "s.json"}).code, 0);
+  EXPECT_THAT(lockstep({"summary", "--metric", "ant.x.mean"}).err,
+              HasSubstr("Some runs have no value for ant.x.mean"));
+}
+
 }  // namespace

@@ -15,6 +15,14 @@ struct Walker {
     steps += mud[{}];
   }
 #endif
+#ifdef LOST_NEXT_VALUE
+  [[nodiscard]] Walker rest() const { return {}; }
+#else
+  void rest() { steps = 0; }
+#endif
+#ifdef PROCEDURE_AS_HOOK
+  lockstep::Procedure<> activate(lockstep::Self self) { co_await self.sleep(1); }
+#endif
   int take() { return steps++; }
 
 #if defined(POINTER_FIELD)
@@ -26,7 +34,11 @@ struct Walker {
 #endif
 };
 
-struct Onlooker : lockstep::Watcher {
+#ifdef PRIVATE_LISTENER
+struct Onlooker : lockstep::Watcher, private lockstep::MessageListener {
+#else
+struct Onlooker final : lockstep::Watcher, lockstep::MessageListener {
+#endif
   int looks = 0;
 
 #ifdef ACTING_WATCHER
@@ -48,11 +60,39 @@ struct Onlooker : lockstep::Watcher {
 #endif
 }
 
-[[maybe_unused]] void set_up(lockstep::Simulation& sim) {
+[[maybe_unused]] lockstep::Procedure<> nap(lockstep::Self self) {
+#if defined(REAL_TICKS)
+  co_await self.sleep(self.random.exponential());
+#elif defined(UNAWAITED_RACE)
+  self.race(self.sleep(1), self.sleep(2));
+#endif
+  co_await self.sleep(1);
+}
+
+struct Word {
+#ifdef PAYLOAD_WITHOUT_FIELDS
+  int letters = 0;
+#endif
+};
+
+#ifdef MUTABLE_PARAMS
+void set_up(lockstep::Simulation& sim, lockstep::NoParams& /*params*/) {
+#else
+void set_up(lockstep::Simulation& sim, const lockstep::NoParams& /*params*/) {
+#endif
+  sim.activate<&Walker::rest>(sim.role("group", "walker"));
+  const lockstep::Address walker = sim.launch(Walker{});
+  sim.from_outside().send(walker, Word{});
+#ifdef MUTATING_VISITOR
+  sim.add<lockstep::Grid>("grid").for_each_neighbour<Walker>(
+      walker, 1, [](auto& other, const auto&) { other.steps = 0; });
+#endif
   sim.activate<&Walker::walk>(sim.role("group", "walker"));
   sim.activate_parallel<&Walker::stride>(sim.role("group", "walker"), {},
                                          sim.add<lockstep::Layer<int>>("mud"));
   sim.watch(Onlooker{});
 }
+
+[[maybe_unused]] lockstep::Model model() { return {.name = "walk", .set_up = set_up}; }
 
 }  // namespace

@@ -89,7 +89,7 @@ Procedure<> listen(Self self, Subject<Greeting> bell) {
 void set_up_porch(Simulation& sim) {
   const auto bell = sim.subject<Greeting>("bell");
   Self self = sim.from_outside();
-  self.join([=]() mutable { self.signal(bell, {0.5}); }, listen(self, bell));
+  std::ignore = self.join([=]() mutable { self.signal(bell, {0.5}); }, listen(self, bell));
 }
 
 struct VillageParams {

@@ -1,0 +1,30 @@
+add_library(proper_use OBJECT misuse.cpp)
+target_link_libraries(proper_use PRIVATE lockstep::kernel)
+
+# Each misuse must fail to compile, and the first error must say what to do.
+function(add_misuse_test name message)
+  add_test(NAME Misuse.${name} COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only
+    -Wfatal-errors -Werror=deprecated-declarations -Werror=unused-result -D${name} ${ARGN}
+    "-I${PROJECT_SOURCE_DIR}/kernel" "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp")
+  set_tests_properties(Misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
+endfunction()
+
+add_misuse_test(UNREFERENCEABLE "only a type that declares `fields`")
+add_misuse_test(POINTER_FIELD "a field is a number")
+add_misuse_test(MUTATING_GETTER "const getter")
+add_misuse_test(ACTING_WATCHER "a watcher's nothing")
+add_misuse_test(PRIVATE_LISTENER "must be a public base")
+add_misuse_test(PARALLEL_WRITER "was given, as const")
+add_misuse_test(MUTATING_VISITOR "(read-only|const-qualified)")
+add_misuse_test(LOST_NEXT_VALUE "only sim.activate_parallel")
+add_misuse_test(PROCEDURE_AS_HOOK "start one with self.spawn")
+add_misuse_test(PAYLOAD_WITHOUT_FIELDS "a message is a")
+add_misuse_test(MUTABLE_PARAMS "a set-up is")
+add_misuse_test(REAL_TICKS "ticks are whole numbers")
+add_misuse_test(UNAWAITED_RACE "co_await it")
+add_misuse_test(SELF_BY_REFERENCE "takes its Self by value")
+add_misuse_test(FAST_MATH "irreproducible" -ffast-math)
+add_misuse_test(FINITE_MATH "irreproducible" -ffinite-math-only)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_misuse_test(OWNING_EVALUATOR "capture by reference")
+endif()
