@@ -97,7 +97,7 @@ double rebuild_seconds() {
   };
   if (scratch.files().empty()) {
     call({LOCKSTEP_PROGRAM, "new", "."});
-    call({"cmake", "-S", ".", "-B", "build", "-DCMAKE_PREFIX_PATH=" PACKAGE_FOLDER});
+    call({"cmake", "-S", ".", "-B", "build", std::string("-DCMAKE_PREFIX_PATH=") + PACKAGE_FOLDER});
     call({"cmake", "--build", "build"});
   }
   scratch.write("model.cpp", support::read_file(scratch / "model.cpp") + "int edit();\n");

@@ -8,7 +8,8 @@ struct Starting : support::CliTest {
   [[nodiscard]] std::string offers(const std::string& line, const char* program) const {
     const char* script = R"(source "$0"; COMP_LINE=$2 COMP_POINT=${#2}; compopt() { :; }
                             _lockstep "$1"; echo -n "${COMPREPLY[*]}")";
-    return call("bash", {"-c", script, SOURCE_FOLDER "/tools/completion.bash", program, line}).out;
+    const char* completion = SOURCE_FOLDER "/tools/completion.bash";
+    return call("bash", {"-c", script, completion, program, line}).out;
   }
 };
 

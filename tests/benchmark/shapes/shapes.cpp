@@ -202,8 +202,8 @@ void diffusion(Simulation& sim, const Params& params) {
 }  // namespace
 
 std::vector<Model> shapes() {
-  const auto shape = [](const char* name, auto set_up, std::vector<std::string> watchers) {
-    return Model{.name = name, .set_up = set_up, .ticks = 100, .watchers = std::move(watchers)};
+  const auto shape = [](const char* name, auto set_up, const std::vector<std::string>& watchers) {
+    return Model{.name = name, .set_up = set_up, .ticks = 100, .watchers = watchers};
   };
   return {shape("wide", wide, {"samples", "stats"}),
           shape("wordy", wordy, {"samples", "stats:by=mood"}),
