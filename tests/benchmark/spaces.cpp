@@ -99,7 +99,7 @@ void set_up_grazers(Simulation& sim) {
   const Role grazers = sim.role("field", "grazer");
   for (int i = 0; i < 50'000; ++i)
     field.place(sim.launch(Grazer{}, grazers), field.random_point(sim.random()));
-  sim.activate_parallel<&Grazer::next>(grazers, {}, field);
+  sim.activate_parallel<&Grazer::next>(grazers, field);
 }
 
 void add_parallel(const std::string& name, const Model& model, const Json& params, Tick ticks,

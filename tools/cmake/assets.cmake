@@ -18,7 +18,7 @@ set(definitions "")
 embed("const char* const html = " ";" "${page}/page.html")
 embed("const char* const style = " ";" "${page}/page.css")
 embed("const char* const script = " ";" "${page}/elements.js" "${page}/charts.js"
-  "${page}/playback.js" "${page}/interaction.js" "${page}/page.js")
+  "${page}/stage.js" "${page}/playback.js" "${page}/interaction.js" "${page}/page.js")
 embed("const char* const chart = " ";" "${LOCKSTEP_CHART_JS}")
 
 string(APPEND definitions "std::map<std::string_view, std::string_view> starter() { return {\n")

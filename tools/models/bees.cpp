@@ -72,7 +72,7 @@ void set_up(Simulation& sim, const Params& params) {
   sim.launch(params.queens, Queen{{}, followers}, queens);
   sim.launch<Follower>(params.bees, followers);
   sim.activate<&Queen::wander>(queens, {}, queens, params.lifespan);
-  sim.activate_parallel<&Follower::follow>(followers, {}, queens);
+  sim.activate_parallel<&Follower::follow>(followers, queens);
 }
 
 }  // namespace

@@ -189,7 +189,7 @@ void network(Simulation& sim, const Params& params) {
   const Role role = sim.role("shape", "agent");
   auto& friends = sim.add<Network>("friends");
   friends.populate(sim, Graph::scale_free(params.size, 3, sim.random()), Voter{}, role);
-  sim.activate<&Voter::listen>(role, {}, friends);
+  sim.activate<&Voter::listen>(role, friends);
 }
 
 // Rows of a hundred patches.

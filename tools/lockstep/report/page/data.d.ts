@@ -6,7 +6,9 @@ type Dataset = import("chart.js").ChartDataset<"line", { x: number; y: number | 
 type Value = number | string | null;
 
 /** Says where data was thinned. */
-interface Noted { notes: string[] }
+interface Noted {
+  notes: string[];
+}
 
 interface Facts {
   name: string;
@@ -19,7 +21,10 @@ interface Facts {
   params: [string, string][];
 }
 
-interface Curve { name: string; points: [tick: number, value: number | null][] }
+interface Curve {
+  name: string;
+  points: [tick: number, value: number | null][];
+}
 
 /** Each agent is the values of `fields`, which start with its id, x and y. */
 interface Crowd {
@@ -38,7 +43,10 @@ interface Layer {
   frames: { tick: number; values: Value[] }[];
 }
 
-interface NamedAgent { id: number; label: string }
+interface NamedAgent {
+  id: number;
+  label: string;
+}
 
 interface Message {
   sent: number;
@@ -56,7 +64,11 @@ interface Run extends Facts {
   playback: Noted & { crowds: Crowd[]; layers: Layer[] };
   sequence: Noted & { agents: NamedAgent[]; messages: Message[] };
   traffic: Noted & { roles: string[]; counts: number[][] };
-  timeline: Noted & { agents: NamedAgent[]; changes: [tick: number, agent: number, state: string][]; end: number };
+  timeline: Noted & {
+    agents: NamedAgent[];
+    changes: [tick: number, agent: number, state: string][];
+    end: number;
+  };
 }
 
 /** Of texts, with `labels`, or of numbers, with bins of `width` from `start`. */
@@ -69,10 +81,28 @@ interface Distribution {
   runs: { run: number; tick: number; counts: number[] }[];
 }
 
-interface Estimate { name: string; mean: number | null; low: number | null; high: number | null }
-interface Arm { runs: number; values: unknown[]; metrics: Estimate[] }
-interface Sweep extends Noted { name: string; first: Facts; params: string[]; arms: Arm[] }
-interface Comparison { text: string; tick: number | null; agent: number | null }
+interface Estimate {
+  name: string;
+  mean: number | null;
+  low: number | null;
+  high: number | null;
+}
+interface Arm {
+  runs: number;
+  values: unknown[];
+  metrics: Estimate[];
+}
+interface Sweep extends Noted {
+  name: string;
+  first: Facts;
+  params: string[];
+  arms: Arm[];
+}
+interface Comparison {
+  text: string;
+  tick: number | null;
+  agent: number | null;
+}
 
 interface ReportData {
   runs: Run[];

@@ -84,7 +84,10 @@ function figure(caption, content) {
  * @param {string} text
  */
 function swatch(colour, text) {
-  return html("span", {}, [html("span", { class: "swatch", style: `background: ${colour}` }), text]);
+  return html("span", {}, [
+    html("span", { class: "swatch", style: `background: ${colour}` }),
+    text,
+  ]);
 }
 
 /**
@@ -94,7 +97,11 @@ function swatch(colour, text) {
  * @param {(option: string) => void} choose
  */
 function chooser(label, options, choose) {
-  const select = html("select", {}, options.map((option) => html("option", {}, [option])));
+  const select = html(
+    "select",
+    {},
+    options.map((option) => html("option", {}, [option])),
+  );
   select.addEventListener("change", () => choose(options[select.selectedIndex]));
   choose(options[0]);
   return options.length > 1 ? html("label", {}, [`${label} `, select]) : "";

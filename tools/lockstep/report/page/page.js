@@ -3,7 +3,13 @@
 
 /** @param {[string, string][]} rows */
 function factTable(rows) {
-  return html("table", {}, rows.map(([name, value]) => html("tr", {}, [html("th", { scope: "row" }, [name]), html("td", {}, [clipped(value, 300)])])));
+  return html(
+    "table",
+    {},
+    rows.map(([name, value]) =>
+      html("tr", {}, [html("th", { scope: "row" }, [name]), html("td", {}, [clipped(value, 300)])]),
+    ),
+  );
 }
 
 /**
@@ -14,10 +20,20 @@ function runCard(run, heading) {
   const first = ["model", "seed", "status", "ticks", "fingerprint", "error"];
   return html("div", {}, [
     html("h3", {}, heading),
-    run.status === "finished" ? "" : html("p", { class: "warning" }, [`This run has not finished: it is ${run.status}.`]),
-    html("div", { class: "facts" }, [factTable(run.facts.filter(([name]) => first.includes(name))), factTable(run.params)]),
-    run.command ? html("pre", { class: "command", title: "This reproduces the run" }, [run.command]) : "",
-    html("details", {}, [html("summary", {}, ["Provenance"]), factTable(run.facts.filter(([name]) => !first.includes(name)))]),
+    run.status === "finished"
+      ? ""
+      : html("p", { class: "warning" }, [`This run has not finished: it is ${run.status}.`]),
+    html("div", { class: "facts" }, [
+      factTable(run.facts.filter(([name]) => first.includes(name))),
+      factTable(run.params),
+    ]),
+    run.command
+      ? html("pre", { class: "command", title: "This reproduces the run" }, [run.command])
+      : "",
+    html("details", {}, [
+      html("summary", {}, ["Provenance"]),
+      factTable(run.facts.filter(([name]) => !first.includes(name))),
+    ]),
   ]);
 }
 
@@ -30,7 +46,10 @@ function comparisonPart({ text }) {
   return [
     html("h3", {}, [`The runs are ${verdict}.`]),
     explanation ? html("pre", { tabindex: 0 }, [explanation]) : "",
-    html("details", {}, [html("summary", {}, ["Side by side"]), html("pre", { tabindex: 0 }, [rest.slice(cut).join("\n")])]),
+    html("details", {}, [
+      html("summary", {}, ["Side by side"]),
+      html("pre", { tabindex: 0 }, [rest.slice(cut).join("\n")]),
+    ]),
   ];
 }
 
@@ -38,13 +57,24 @@ function comparisonPart({ text }) {
 function layOut(data) {
   const { runs, sweeps, comparison } = data;
   const cards = [
-    ...runs.map((run, index) => runCard(run, [runs.length > 1 ? swatch(colourOf(index), titleOf(run)) : titleOf(run)])),
-    ...sweeps.map((sweep) => runCard(sweep.first, [`The first run of ${sweep.name}: ${sweep.first.name}`])),
+    ...runs.map((run, index) =>
+      runCard(run, [runs.length > 1 ? swatch(colourOf(index), titleOf(run)) : titleOf(run)]),
+    ),
+    ...sweeps.map((sweep) =>
+      runCard(sweep.first, [`The first run of ${sweep.name}: ${sweep.first.name}`]),
+    ),
   ];
   /** @type {[string, string, Children][]} */
   const sections = [
     ["comparison", "Comparison", comparison ? comparisonPart(comparison) : []],
-    ...sweeps.map((sweep, index) => /** @type {[string, string, Children]} */ ([`sweep-${index + 1}`, `Sweep: ${sweep.name}`, sweepPart(sweep)])),
+    ...sweeps.map(
+      (sweep, index) =>
+        /** @type {[string, string, Children]} */ ([
+          `sweep-${index + 1}`,
+          `Sweep: ${sweep.name}`,
+          sweepPart(sweep),
+        ]),
+    ),
     ["runs", cards.length > 1 ? "Runs" : "Run", [html("div", { class: "cards" }, cards)]],
     ["metrics", "Metrics", metricsPart(data)],
     ["playback", "Playback", playbackPart(data)],
@@ -54,11 +84,26 @@ function layOut(data) {
     ["traffic", "Traffic between roles", perRun(runs, trafficMatrix)],
   ];
   const present = sections.filter(([, , content]) => content.length > 0);
-  const title = distinct([...runs, ...sweeps.map((sweep) => sweep.first)].map((run) => run.model)).join(", ");
+  const title = distinct(
+    [...runs, ...sweeps.map((sweep) => sweep.first)].map((run) => run.model),
+  ).join(", ");
   document.title = `${title}: Lockstep report`;
   document.body.append(
-    html("header", {}, [html("h1", {}, [title]), html("nav", {}, present.map(([id, name]) => html("a", { href: `#${id}` }, [name])))]),
-    html("main", {}, present.map(([id, name, content]) => html("section", { id }, [html("h2", {}, [name]), ...content]))),
+    html("header", {}, [
+      html("h1", {}, [title]),
+      html(
+        "nav",
+        {},
+        present.map(([id, name]) => html("a", { href: `#${id}` }, [name])),
+      ),
+    ]),
+    html(
+      "main",
+      {},
+      present.map(([id, name, content]) =>
+        html("section", { id }, [html("h2", {}, [name]), ...content]),
+      ),
+    ),
   );
 }
 
