@@ -1,4 +1,4 @@
-// Runs the `lockstep` program for a workload.
+// Runs the `lockstep` program, or another, for a workload.
 #pragma once
 
 #include <functional>
@@ -15,11 +15,20 @@ inline support::Process start(const std::string& arguments, const support::Scrat
   return {words, scratch.folder()};
 }
 
-inline support::Json result_of(support::Process& process) {
-  const support::Exit exit = process.wait();
+// A figure from a process that has failed would mean nothing.
+inline support::Exit success_of(support::Process& process) {
+  support::Exit exit = process.wait();
   if (exit.code != 0) throw std::runtime_error(exit.err);
-  return exit.json();
+  return exit;
 }
+
+inline std::string output_of(const std::vector<std::string>& words,
+                             const std::filesystem::path& folder) {
+  support::Process process(words, folder);
+  return success_of(process).out;
+}
+
+inline support::Json result_of(support::Process& process) { return success_of(process).json(); }
 
 inline support::Json run(const std::string& arguments, const support::Scratch& scratch = {},
                          const char* program = LOCKSTEP_PROGRAM) {

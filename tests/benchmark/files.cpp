@@ -1,11 +1,11 @@
 // The commands on stored runs: in a file of few runs or many, and for a small run or a large one.
 #include <fmt/core.h>
 
-#include <lockstep/recording.hpp>
 #include <map>
 #include <models.hpp>
 
 #include "commands.hpp"
+#include "embedded.hpp"
 #include "workload.hpp"
 
 namespace {
@@ -35,14 +35,7 @@ std::function<double(const Scratch&)> adding(const char* command) {
 
 double recording_time(const Scratch& file) {
   const lockstep::Model ants = lockstep::models::ants();
-  const double time = 1e3 * seconds_for([&] {
-                        lockstep::Simulation sim(1);
-                        ants.set_up.configure({lockstep::Json::object(), ""}).apply(sim);
-                        lockstep::Recording recording(sim, file / "runs.db",
-                                                      {.model = "ants", .watchers = ants.watchers});
-                        sim.run(ants.ticks);
-                        recording.close();
-                      });
+  const double time = 1e3 * seconds_to_record(ants, lockstep::Json::object(), ants.ticks, file);
   command_time("delete last", file);
   return time;
 }
@@ -92,8 +85,7 @@ void add_reruns(int agents, std::vector<Workload>& all) {
 double rebuild_seconds() {
   static const Scratch scratch;
   const auto call = [&](const std::vector<std::string>& words) {
-    const support::Exit exit = support::Process(words, scratch.folder()).wait();
-    if (exit.code != 0) throw std::runtime_error(exit.err);
+    output_of(words, scratch.folder());
   };
   if (scratch.files().empty()) {
     call({LOCKSTEP_PROGRAM, "new", "."});

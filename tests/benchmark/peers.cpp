@@ -2,13 +2,15 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <support/process.hpp>
 
+#include "commands.hpp"
 #include "workload.hpp"
 
 namespace {
 
 using Words = std::vector<std::string>;
+
+constexpr const char* folder = SOURCE_FOLDER "/tests/benchmark/peers";
 
 Words python(Words words) {
   const char* chosen = std::getenv("PYTHON");
@@ -16,21 +18,14 @@ Words python(Words words) {
   return words;
 }
 
-support::Exit call(const Words& words) {
-  return support::Process(words, SOURCE_FOLDER "/tests/benchmark/peers").wait();
-}
-
 bool python_has(const std::string& module) {
-  const bool found = call(python({"-c", "import " + module})).code == 0;
+  const bool found = support::Process(python({"-c", "import " + module}), folder).wait().code == 0;
   if (!found) fmt::print(stderr, "{} is left out: set PYTHON to one that has it.\n", module);
   return found;
 }
 
 std::function<double()> printed_by(const Words& words) {
-  return [=] {
-    const support::Exit exit = call(words);
-    return exit.code == 0 ? std::stod(exit.out) : throw std::runtime_error(exit.err);
-  };
+  return [=] { return std::stod(output_of(words, folder)); };
 }
 
 }  // namespace

@@ -85,10 +85,7 @@ std::function<double()> merging(int runs) {
 std::function<double()> csv_rate(const std::vector<std::string>& words) {
   return [=] {
     const auto& folder = large_runs().folder();
-    return 2 / seconds_for([&] {
-             if (support::Process(words, folder).wait().code != 0)
-               throw std::runtime_error(words[0] + " has failed");
-           });
+    return 2 / seconds_for([&] { output_of(words, folder); });
   };
 }
 

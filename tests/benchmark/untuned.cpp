@@ -1,9 +1,8 @@
 // Models of awkward shapes, in a program of their own as a user's would be, at several sizes.
 #include <fmt/core.h>
 
-#include <lockstep/recording.hpp>
-
 #include "commands.hpp"
+#include "embedded.hpp"
 #include "shapes/shapes.hpp"
 #include "workload.hpp"
 
@@ -34,16 +33,10 @@ double millions_a_second(const Shape& shape, int size, Way way) {
   const auto models = shapes();
   const lockstep::Model& model = lockstep::find_named(models, shape.model, "model");
   const lockstep::Json params{{"size", size}};
+  if (way == Way::api) return millions / seconds_to_record(model, params, ticks, scratch);
   lockstep::Simulation sim(1);
-  const double setting_up = seconds_for([&] { model.set_up.configure({params, ""}).apply(sim); });
-  if (way == Way::unwatched) return millions / seconds_for([&] { sim.run(ticks); });
-  return millions /
-         (setting_up + seconds_for([&] {
-            lockstep::Recording recording(sim, scratch / "runs.db",
-                                          {.model = model.name, .watchers = model.watchers});
-            sim.run(ticks);
-            recording.close();
-          }));
+  model.set_up.configure({params, ""}).apply(sim);
+  return millions / seconds_for([&] { sim.run(ticks); });
 }
 
 void add(const Shape& shape, std::vector<Workload>& all) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <lockstep/recorder/recorder.hpp>
 #include <lockstep/recorder/table.hpp>
 #include <lockstep/simulation.hpp>
@@ -36,10 +37,11 @@ void Table::refuse_width(std::size_t values) const {
 }
 
 void Table::refuse_type(std::size_t index, ValueType type) const {
-  throw std::logic_error(fmt::format("the {} column '{}' of {} cannot take a value of type {}",
-                                     std::array{"integer", "real", "text"}.at(
-                                         static_cast<std::size_t>(layout_.columns[index].type)),
-                                     layout_.columns[index].name, layout_.name, name_of(type)));
+  const schema::ColumnLayout& column = layout_.columns[index];
+  throw std::logic_error(
+      fmt::format("the {} column '{}' of {} cannot take a value of type {}",
+                  boost::to_lower_copy(std::string(schema::type_name(column.type))), column.name,
+                  layout_.name, name_of(type)));
 }
 
 }  // namespace lockstep

@@ -1,6 +1,7 @@
 // Rows on their way into a table, as views of typed columns that someone else owns.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <span>
@@ -10,6 +11,10 @@
 namespace lockstep::schema {
 
 enum class SqlType : std::uint8_t { integer, real, text };
+
+inline const char* type_name(SqlType type) {
+  return std::array{"INTEGER", "REAL", "TEXT"}.at(static_cast<std::size_t>(type));
+}
 
 struct ColumnLayout {
   std::string name;

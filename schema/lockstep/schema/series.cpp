@@ -17,10 +17,6 @@ bool same_name(std::string_view a, std::string_view b) {
   return boost::iequals(a, b, std::locale::classic());
 }
 
-const char* type_name(SqlType type) {
-  return std::array{"INTEGER", "REAL", "TEXT"}.at(static_cast<std::size_t>(type));
-}
-
 void check_spelling(std::string_view name) {
   if (name.empty() || name.find('\0') != std::string_view::npos) {
     throw Refusal("the name of a table or column cannot be empty or hold a NUL character");
