@@ -58,25 +58,42 @@ void add_crowded(const std::string& name, const std::function<double(const Scrat
   all.push_back({"1000 runs/" + name, "ms", [=] { return time(file_of(1000)); }, few});
 }
 
-// Each command that runs a model again, as a multiple of the time to run it.
+void write_gossip(int agents, const Scratch& scratch) {
+  scratch.write("e.json", fmt::format(R"({{"model": "gossip", "seed": 1, "ticks": 30,
+                                          "params": {{"agents": {}}}}})",
+                                      agents));
+}
+
+// Of a run that is marked as if it had been interrupted halfway.
+double resuming_time(int agents) {
+  const Scratch scratch;
+  write_gossip(agents, scratch);
+  run("e.json --ticks 15", scratch);
+  support::Sql(scratch / "runs.db")(
+      "UPDATE runs SET status = 'interrupted', experiment = json_set(experiment, '$.ticks', 30)");
+  return 1e3 * seconds_for([&] { output_of({LOCKSTEP_PROGRAM, "resume", "1"}, scratch.folder()); });
+}
+
+// Each command on a whole run, as a multiple of the time to run it.
 void add_reruns(int agents, std::vector<Workload>& all) {
   const auto timed = [=](const char* before, const char* command) {
     return [=] {
       const Scratch scratch;
-      scratch.write("e.json", fmt::format(R"({{"model": "gossip", "seed": 1, "ticks": 30,
-                                              "params": {{"agents": {}}}}})",
-                                          agents));
+      write_gossip(agents, scratch);
+      scratch.write("q.sql", "SELECT sent, count(*) FROM messages WHERE run = 1 GROUP BY sent");
       command_time(before, scratch);
       return command_time(command, scratch, "");
     };
   };
   const std::string name = fmt::format("gossip of {}/", agents);
   all.push_back({name + "run", "ms", timed("models", "run e.json")});
+  all.push_back({name + "resume 1", "ms", [=] { return resuming_time(agents); }, name + "run"});
   for (const auto& [before, command] : {std::pair{"run e.json", "replay 1"},
                                         {"verify e.json --update", "verify e.json"},
                                         {"models", "audit e.json"},
                                         {"run e.json", "export graph -o graph.xml"},
                                         {"run e.json", "export trace -o trace.json"},
+                                        {"run e.json", "query --file q.sql"},
                                         {"run e.json", "report 1"}}) {
     all.push_back({name + command, "ms", timed(before, command), name + "run"});
   }

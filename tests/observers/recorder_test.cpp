@@ -104,5 +104,14 @@ TEST_F(Recorded, ATableRefusesARowOfTheWrongShape) {
   EXPECT_THAT(error_of([&] { table.add(~std::uint64_t{0}); }), HasSubstr("does not fit"));
 }
 
+TEST_F(Recorded, ARealColumnTakesTheIntegersThatItHoldsExactly) {
+  Table& table = recorder.table("mine", {{"a", ValueType::real}});
+  EXPECT_EQ(error_of([&] { table.add(std::int64_t{1}); }),
+            "the real column 'a' of mine cannot take a value of type integer");
+  at(0, [&] { table.add(7); });
+  record(1);
+  EXPECT_EQ(sql("SELECT a, typeof(a) FROM mine"), R"([[7, "real"]])"_json);
+}
+
 }  // namespace
 }  // namespace lockstep

@@ -181,6 +181,7 @@ TEST_F(Analysis, RunsWithNothingToSampleOrThatFailedCanBeExportedAndReported) {
   EXPECT_EQ(lockstep({"export", "samples_wolf", "1"}).out, "run,tick,agent\n");
   for (const char* what : {"metrics", "graph", "trace"})
     EXPECT_EQ(lockstep({"export", what, "2"}).code, 0);
+  EXPECT_THAT(lockstep({"export", "graph", "1"}).err, HasSubstr("this run has none"));
   EXPECT_EQ(rows({"report", "1", "2"})["file"], "report.html");
   EXPECT_THAT(support::read_file(scratch / "report.html"), HasSubstr("no zoo today"));
 }

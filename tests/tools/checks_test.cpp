@@ -93,6 +93,14 @@ TEST_F(Verify, ItNamesTheStretchTheFieldAndTheMetricsAndLeavesNoDatabase) {
   EXPECT_EQ(sql("SELECT label, ticks FROM runs"), R"([["e.json", 100]])"_json);
 }
 
+TEST_F(Verify, AModelThatNoLongerHaltsIsStopped) {
+  scratch.write("e.json", R"({"model": "faulty", "seed": 1, "ticks": 1e12})");
+  ASSERT_EQ(edited("halt", {"verify", ".", "--update"}).code, 0);
+  const Exit exit = lab({"verify", "."});
+  EXPECT_EQ(exit.code, 1);
+  EXPECT_THAT(exit.out, testing::ContainsRegex("stopped at tick [0-9]+, and should end at 5"));
+}
+
 TEST_F(Verify, WhatCannotBeCheckedFailsWithoutStoppingTheRest) {
   expect_refusal(lab({"verify", "."}), "there is no experiment");
   scratch.write("good.json", R"({"model": "faulty", "seed": 1})");
