@@ -3,7 +3,8 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # A program as a user would write it, with models and a watcher that the bundled ones do not cover.
-lockstep_add_executable(lab tools/lab/lab.cpp tools/lab/faulty.cpp tools/lab/bad_disk.cpp)
+file(GLOB sources CONFIGURE_DEPENDS tools/lab/*.cpp)
+lockstep_add_executable(lab ${sources})
 target_link_libraries(lab PRIVATE SQLite::SQLite3)
 
 lockstep_verify(lockstep ../tools/models/experiments)

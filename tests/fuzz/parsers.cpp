@@ -58,7 +58,7 @@ void prompt(const std::string& text) {
   std::streambuf* const keyboard = std::cin.rdbuf(typed.rdbuf());
   Execution execution(
       small("factorial", Json::array()),
-      {.db = {}, .store = schema::Store(folder / "runs.db", schema::Store::Kind::scratch)});
+      {.db = {}, .store = schema::Store(folder / "runs.db", schema::FileKind::scratch)});
   const RunResult result = execution.record([&] { return converse(execution, shown); });
   std::cin.rdbuf(keyboard);
   // A request may fail the run in a skill, but no line may do so by itself.

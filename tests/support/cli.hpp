@@ -1,8 +1,11 @@
 // A fixture that types commands in an empty folder.
 #pragma once
 
+#include <unistd.h>
+
 #include <support/expect.hpp>
 #include <support/process.hpp>
+#include <thread>
 
 namespace support {
 
@@ -27,7 +30,9 @@ struct CliTest : testing::Test {
 
   /// Runs an experiment that must succeed, with the program that has its model.
   Json run(Words words) const {  // NOLINT(modernize-use-nodiscard): often only the file matters.
-    const char* program = words[0] == "zoo" || words[0] == "porch" ? LAB_PROGRAM : LOCKSTEP_PROGRAM;
+    const char* program = words[0] == "zoo" || words[0] == "porch" || words[0] == "swarm"
+                              ? LAB_PROGRAM
+                              : LOCKSTEP_PROGRAM;
     words.insert(words.begin(), {"run", "--json"});
     const Exit exit = call(program, std::move(words));
     EXPECT_EQ(exit.code, 0) << exit.err;
@@ -39,6 +44,20 @@ struct CliTest : testing::Test {
   }
   [[nodiscard]] Json value(const std::string& statement) const {
     return sql(statement).at(0).at(0);
+  }
+
+  /// Until a run of a file that is being written meets the condition.
+  void wait_until(const std::string& condition, const std::string& file = "runs.db") const {
+    const Words query{"query", "SELECT 1 FROM runs WHERE " + condition, "--json", "--db", file};
+    while (lockstep(query).out.size() < 4)
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+
+  /// A command line for which permissions count, even if the tests run as root.
+  static Words as_user(Words words) {
+    words.insert(words.begin(), LOCKSTEP_PROGRAM);
+    if (geteuid() == 0) words.insert(words.begin(), {"setpriv", "--bounding-set=-dac_override"});
+    return words;
   }
 
   void expect_refusal(const Exit& exit, const std::string& message) const {

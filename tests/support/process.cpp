@@ -44,6 +44,12 @@ Exit Process::wait() {
           read_file(streams_ / "err")};
 }
 
+bool Process::stops() const {
+  siginfo_t event{};
+  waitid(P_PID, id_, &event, WSTOPPED | WEXITED | WNOWAIT);
+  return event.si_code == CLD_STOPPED;
+}
+
 // Not getrusage, whose figure for a child starts at its parent's.
 double Process::peak_mebibytes() const {
   for (double peak = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(5))) {

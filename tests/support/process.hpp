@@ -29,6 +29,9 @@ class Process {
   void signal(int number) const;
   Exit wait();
 
+  /// Waits until it has stopped itself or has ended, and says whether it has stopped.
+  [[nodiscard]] bool stops() const;
+
   /// Watches the process until it ends, and returns its peak resident memory.
   [[nodiscard]] double peak_mebibytes() const;
 

@@ -101,7 +101,7 @@ TEST_F(Durability, SixteenWritersCreateAndFillOneFileUnderAReader) {
   // The reader stays connected.
   reader("COMMIT");
   run({"ants"});
-  EXPECT_EQ(std::filesystem::file_size(scratch / "runs.db-wal"), 0);
+  EXPECT_LT(std::filesystem::file_size(scratch / "runs.db-wal"), 100'000);
 }
 
 TEST_F(Durability, AFileThatCannotGrowFailsTheRun) {

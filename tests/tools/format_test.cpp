@@ -1,5 +1,4 @@
 // A file of format version 1 must open in every later release.
-#include <lockstep/schema/migration.hpp>
 #include <support/cli.hpp>
 #include <support/contents.hpp>
 
@@ -21,23 +20,6 @@ TEST_F(Format, AVersion1FileIsReadReplayedAndAddedTo) {
   EXPECT_EQ(lockstep({"compare", "2", "last", "--tolerance", "0"}).code, 0);
   EXPECT_EQ(lockstep({"merge", "runs.db", "--db", "new.db"}).code, 0);
   EXPECT_EQ(support::contents_of(scratch / "new.db"), support::contents_of(scratch / "runs.db"));
-}
-
-TEST_F(Format, MigrationsAreAllOrNoneAndRunOnce) {
-  const char* const add = "ALTER TABLE runs ADD COLUMN note TEXT DEFAULT ''";
-  const char* const fill = "UPDATE runs SET note = note || 'x'";
-  const Json before = sql("SELECT * FROM runs");
-  EXPECT_THAT(error_of([&] {
-                lockstep::schema::migrate(scratch / "runs.db", std::array{add, "nonsense"});
-              }),
-              HasSubstr("runs.db: near"));
-  EXPECT_EQ(value("PRAGMA user_version"), 1);
-  EXPECT_EQ(sql("SELECT * FROM runs"), before);
-
-  lockstep::schema::migrate(scratch / "runs.db", std::array{add});
-  for (int i = 0; i < 2; ++i) lockstep::schema::migrate(scratch / "runs.db", std::array{add, fill});
-  EXPECT_EQ(sql("SELECT DISTINCT user_version, note FROM pragma_user_version, runs"),
-            R"([[3, "x"]])"_json);
 }
 
 TEST_F(Format, TheManualHasEveryColumn) {

@@ -18,12 +18,6 @@ using support::Process;
 using support::Words;
 
 struct Recovery : support::CliTest {
-  void wait_until(const std::string& condition) const {
-    while (lockstep({"query", "SELECT 1 FROM runs WHERE " + condition, "--json"}).out.size() < 4) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-  }
-
   // Stops a run at some tick after this one. The pace makes sure that it is not over by then.
   void break_off(Words words, int tick, int signal) const {
     words.insert(words.end(), {"--pace", "0.02"});
@@ -54,9 +48,12 @@ struct Recovery : support::CliTest {
 };
 
 // tools/soak sets LOCKSTEP_KILLS.
-TEST_F(Recovery, EveryWriterCanBeKilledAtAnyMoment) {
+int kills_of_each_writer() {
   const char* const setting = std::getenv("LOCKSTEP_KILLS");
-  const int kills = setting != nullptr ? std::stoi(setting) : 4;
+  return setting != nullptr ? std::stoi(setting) : 1;
+}
+
+TEST_F(Recovery, EveryWriterCanBeKilledAtAnyMoment) {
   write_gossip("first.json", R"("ticks": 3)");
   write_gossip("long.json", R"("ticks": 300, "params": {"agents": 1000})");
   write_gossip("sweep.json", R"("ticks": 30, "params": {"agents": 300}, "replicates": 30)");
@@ -80,7 +77,7 @@ TEST_F(Recovery, EveryWriterCanBeKilledAtAnyMoment) {
     const auto begun = start();
     ASSERT_EQ(Process(words, scratch.folder()).wait().code, 0);
     const auto whole = std::chrono::steady_clock::now() - begun;
-    for (int done = 0; done < kills / 4;) {
+    for (int done = 0; done < kills_of_each_writer();) {
       start();
       Process process(words, scratch.folder());
       std::this_thread::sleep_for(whole * random.uniform());
@@ -91,6 +88,31 @@ TEST_F(Recovery, EveryWriterCanBeKilledAtAnyMoment) {
           Json::array());
       expect_sound(first_run);
     }
+  }
+}
+
+// A tick that is larger than SQLite's cache fails in each run, and a later run must not suffer.
+TEST_F(Recovery, AWriterWhoseTickFailsCanBeKilledAtAnyMoment) {
+  const Words failing{LAB_PROGRAM,  "run",     "swarm",      "-p",      "flies=60000",     "-p",
+                      "fails_at=2", "--watch", "population", "--watch", "samples:role=fly"};
+  const auto begun = std::chrono::steady_clock::now();
+  ASSERT_EQ(Process(failing, scratch.folder()).wait().code, 3);
+  const auto whole = std::chrono::steady_clock::now() - begun;
+  lockstep::Random random(1);
+  for (int kill = 0; kill < kills_of_each_writer(); ++kill) {
+    Process process(failing, scratch.folder());
+    std::this_thread::sleep_for(whole * random.uniform(0, 1.2));
+    const Json later = run({"ants", "--ticks", "3"});
+    process.signal(SIGKILL);
+    process.wait();
+    EXPECT_EQ(value("PRAGMA integrity_check"), "ok");
+    EXPECT_EQ(value("SELECT status FROM runs WHERE id = " + later["run"].dump()), "finished");
+    EXPECT_EQ(sql(R"(SELECT id FROM runs WHERE model = 'swarm' AND NOT (
+        60000 * coalesce(ticks + 1, 0) = (SELECT count(*) FROM samples_fly WHERE run = id) AND
+        60000 * (ticks NOT NULL) = (SELECT count(*) - count(died) FROM agents WHERE run = id)))"),
+              Json::array());
+    for (const Json& id : sql("SELECT id FROM runs WHERE id > 1"))
+      EXPECT_EQ(lockstep({"delete", id[0].dump()}).code, 0);
   }
 }
 
@@ -209,22 +231,17 @@ TEST_F(Recovery, AReadOnlyFolderCanBeReadButNotWritten) {
   run({"ants", "--db", file});
   fs::permissions(scratch / file, fs::perms::owner_read);
   fs::permissions(scratch / "shelf #1?", fs::perms::owner_read | fs::perms::owner_exec);
-  const auto as_user = [&](Words words) {
-    words.insert(words.begin(), LOCKSTEP_PROGRAM);
-    if (geteuid() == 0) words.insert(words.begin(), {"setpriv", "--bounding-set=-dac_override"});
-    return Process(words, scratch.folder()).wait();
-  };
   for (const Words& words : {Words{"runs", "--db", file},
                              {"merge", file},
                              {"compare", file + ":1", "1"},
                              {"replay", file + ":1"},
                              {"query", "SELECT * FROM old.runs", "--attach", file}}) {
-    const Exit exit = as_user(words);
+    const Exit exit = Process(as_user(words), scratch.folder()).wait();
     EXPECT_EQ(exit.code, 0) << words[0] << exit.err;
   }
-  const Exit writing = as_user({"run", "ants", "--db", file});
+  const Exit writing = Process(as_user({"run", "ants", "--db", file}), scratch.folder()).wait();
   EXPECT_EQ(writing.code, 3);
-  EXPECT_THAT(writing.err, HasSubstr(file + ": attempt to write a readonly database"));
+  EXPECT_THAT(writing.err, HasSubstr("cannot write " + file + ": Permission denied"));
   fs::permissions(scratch / "shelf #1?", fs::perms::owner_all);
 }
 

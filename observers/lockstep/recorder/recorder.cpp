@@ -218,6 +218,7 @@ RunResult Recorder::end(Status status, std::string error) {
     if (status != Status::failed) result.error = "cannot store the run: " + current_cause();
     result.status = Status::failed;
   }
+  result.file = store_->file();
   writer_.reset();
   store_.reset();
   return result;

@@ -24,6 +24,7 @@ struct RunResult {
   Status status = Status::finished;
   std::string error;
   schema::Checkpoint checkpoint;  ///< The last that is on disk.
+  std::string file{};             ///< The database, by the name that it has now.
 };
 
 namespace detail {

@@ -2,23 +2,22 @@
 
 #include <algorithm>
 #include <lockstep/schema/archive.hpp>
-#include <lockstep/schema/database.hpp>
+#include <lockstep/schema/format.hpp>
 #include <lockstep/schema/series.hpp>
 #include <lockstep/schema/sql.hpp>
 
 namespace lockstep::schema {
 
-Archive::Archive(const std::filesystem::path& file)
-    : db_(std::make_shared<SQLite::Database>(open_for_reading(file))) {
-  db_->exec("BEGIN");
+Archive::Archive(const std::filesystem::path& file) : files_{open_for_reading(file)} {
+  files_[0]->db().exec("BEGIN");
 }
 
 Rows Archive::query(const std::string& sql, const std::vector<Value>& arguments) const {
-  return {db_->getHandle(), sql, arguments};
+  return {files_[0]->db().getHandle(), sql, arguments, files_};
 }
 
 Rows Archive::query_by_name(const std::string& sql, const NamedValues& parameters) const {
-  Rows rows(db_->getHandle(), sql);
+  Rows rows = query(sql);
   std::vector<Value> arguments;
   const std::vector<std::string> names = rows.parameters();
   for (const std::string& name : names) {
@@ -38,10 +37,10 @@ Rows Archive::query_by_name(const std::string& sql, const NamedValues& parameter
 }
 
 void Archive::attach(const std::filesystem::path& file, const std::string& name) {
-  if (!std::filesystem::is_regular_file(file))
-    throw Refusal("there is no database " + file.string());
+  files_.push_back(std::make_shared<ReadableFile>(file));
+  if (!files_.back()->is_writable()) leave_log_alone(files_[0]->db());
   try {
-    query("ATTACH ? AS ?", {uri_for_reading(file), name}).next();
+    query("ATTACH ? AS ?", {files_.back()->uri(), name}).next();
   } catch (const std::runtime_error& error) {
     throw Refusal(fmt::format("cannot attach {}: {}", file.string(), error.what()));
   }
@@ -76,7 +75,8 @@ NamedValues Archive::run(std::int64_t id) const {
 }
 
 NamedValues Archive::named_values(const char* sql, const std::vector<Value>& arguments) const {
-  const auto [entry, is_new] = prepared_.try_emplace(sql, db_->getHandle(), sql, arguments);
+  const auto [entry, is_new] =
+      prepared_.try_emplace(sql, files_[0]->db().getHandle(), sql, arguments, files_);
   Rows& rows = entry->second;
   if (!is_new) rows.restart(arguments);
   NamedValues values;
@@ -125,7 +125,8 @@ std::vector<std::string> Archive::series_names() const {
 
 std::vector<std::string> Archive::columns_of(const std::string& table) const {
   std::vector<std::string> names;
-  for (StoredColumn& column : stored_columns(*db_, table)) names.push_back(std::move(column.name));
+  for (StoredColumn& column : stored_columns(files_[0]->db(), table))
+    names.push_back(std::move(column.name));
   return names;
 }
 

@@ -6,10 +6,6 @@
 #include <map>
 #include <memory>
 
-namespace SQLite {
-class Database;
-}
-
 namespace lockstep::schema {
 
 /// Whether a file that exists has no tables yet. One that is not ours is refused.
@@ -85,7 +81,7 @@ class Archive {
   [[nodiscard]] NamedValues named_values(const char* sql,
                                          const std::vector<Value>& arguments) const;
 
-  std::shared_ptr<SQLite::Database> db_;
+  ReadFiles files_;  // The file itself, and then those that are attached.
   mutable std::map<const char*, Rows> prepared_;
 };
 

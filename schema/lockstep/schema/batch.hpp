@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 namespace lockstep::schema {
@@ -41,11 +43,27 @@ struct TableLayout {
 /// Refuses names that no file could hold, before any file is touched.
 void check(const TableLayout& layout);
 
+/// One SQL value, whose text someone else owns.
+using Cell = std::variant<std::monostate, std::int64_t, double, std::string_view>;
+
 struct ColumnView {
   const std::int64_t* integers;  ///< The values or, for text, where each one ends.
   const double* reals = nullptr;
   const char* text = nullptr;
   std::span<const std::uint8_t> nulls{};  ///< May be shorter than the column.
+
+  [[nodiscard]] bool is_null(std::size_t row) const {
+    return row < nulls.size() && nulls[row] != 0;
+  }
+
+  /// Where a row's text starts.
+  [[nodiscard]] std::int64_t start_of(std::size_t row) const {
+    return row == 0 ? 0 : integers[row - 1];
+  }
+
+  [[nodiscard]] std::string_view text_at(std::size_t row) const {
+    return {text + start_of(row), text + integers[row]};
+  }
 };
 
 /// The rows before `end`, back to the mark before, belong to `tick`.

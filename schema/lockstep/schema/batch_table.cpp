@@ -1,7 +1,7 @@
 #include <sqlite3.h>
 
 #include <lockstep/schema/batch_table.hpp>
-#include <lockstep/schema/database.hpp>
+#include <lockstep/schema/format.hpp>
 
 namespace lockstep::schema {
 namespace {

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <sqlite3.h>
 
 #include <lockstep/schema/connection.hpp>
 #include <lockstep/schema/series.hpp>
@@ -77,11 +76,9 @@ Sink& Connection::sink(const TableLayout& layout) {
       .first->second;
 }
 
-bool Connection::in_transaction() const { return sqlite3_get_autocommit(db.getHandle()) == 0; }
-
-void Connection::roll_back(const char* sql) {
-  sinks_.clear();
-  db.exec(sql);
+void Connection::roll_back() {
+  if (file->in_transaction()) sinks_.clear();
+  file->roll_back();
 }
 
 }  // namespace lockstep::schema

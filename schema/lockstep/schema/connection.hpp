@@ -2,7 +2,7 @@
 #pragma once
 
 #include <lockstep/schema/batch_table.hpp>
-#include <lockstep/schema/database.hpp>
+#include <lockstep/schema/format.hpp>
 #include <map>
 #include <optional>
 
@@ -27,19 +27,18 @@ class Sink {
 
 class Connection {
  public:
-  explicit Connection(SQLite::Database opened) : db(std::move(opened)) {}
+  explicit Connection(std::unique_ptr<WritableFile> opened) : file(std::move(opened)) {}
 
-  SQLite::Database db;
+  const std::unique_ptr<WritableFile> file;
+  SQLite::Database& db = file->db();
 
   /// Reset, and with no values bound. `sql` must be a constant.
   SQLite::Statement& statement(const char* sql);
 
   Sink& sink(const TableLayout& layout);
 
-  [[nodiscard]] bool in_transaction() const;
-
-  /// Runs a ROLLBACK, which may undo the tables that sinks have made.
-  void roll_back(const char* sql = "ROLLBACK");
+  /// Also forgets the sinks, whose tables it may undo.
+  void roll_back();
 
  private:
   BatchTable ranges_{

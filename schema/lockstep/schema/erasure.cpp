@@ -15,6 +15,18 @@ void erase_ticks_from(SQLite::Database& db, std::int64_t run, std::int64_t tick)
   }
 }
 
+std::int64_t last_row_of(SQLite::Database& db, const std::string& series) {
+  return db.execAndGet("SELECT max(_row) FROM " + rows_of(series)).getInt64();
+}
+
+void erase_rows_after(SQLite::Database& db, std::int64_t run, const std::string& series,
+                      std::int64_t row) {
+  db.exec(
+      fmt::format("DELETE FROM {0} WHERE _row > {2};"
+                  "DELETE FROM {1} WHERE run = {3} AND first_row > {2}",
+                  rows_of(series), ticks_of(series), row, run));
+}
+
 void erase_run(SQLite::Database& db, std::int64_t run) {
   erase_ticks_from(db, run, 0);
   for (const RunTable& table : tables_of_runs(db, "main")) {

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <lockstep/schema/connection.hpp>
-#include <lockstep/schema/liveness.hpp>
 #include <lockstep/schema/merger.hpp>
 #include <lockstep/schema/rows.hpp>
 #include <lockstep/schema/series.hpp>
 #include <lockstep/schema/sql.hpp>
-#include <lockstep/schema/wal_keeper.hpp>
 
 namespace lockstep::schema {
 namespace {
@@ -30,22 +28,20 @@ std::string listed(const std::vector<StoredColumn>& columns, std::string_view pr
 
 }  // namespace
 
-Merger::~Merger() = default;
-
 Merger::Merger(Store store, bool use_thread)
     : store_(std::move(store)), db_(store_.connection_->db) {
-  if (use_thread) wal_keeper_ = std::make_unique<WalKeeper>(db_);
+  if (use_thread) store_.connection_->file->copy_log_on_another_thread();
   db_.exec("PRAGMA temp_store = MEMORY");
   db_.exec(sql::merge::prepare);
 }
 
 void Merger::merge(const std::filesystem::path& source, Ids ids) {
-  SQLite::Database reader = open_for_reading(source);
+  const auto reader = open_for_reading(source);
   SQLite::Statement attach(db_, "ATTACH ? AS source");
-  attach.bind(1, uri_for_reading(source));
+  attach.bind(1, reader->uri());
   attach.exec();
   try {
-    merge_attached(reader, ids);
+    merge_attached(*reader, ids);
   } catch (...) {
     db_.tryExec("DETACH source");
     throw;
@@ -53,7 +49,7 @@ void Merger::merge(const std::filesystem::path& source, Ids ids) {
   db_.exec("DETACH source");
 }
 
-void Merger::merge_attached(SQLite::Database& reader, Ids ids) {
+void Merger::merge_attached(ReadableFile& reader, Ids ids) {
   // Many small runs share a transaction. The time that a run took stands for its size.
   constexpr std::size_t most_runs = 1000;
   constexpr double most_seconds = 0.5;
@@ -63,7 +59,7 @@ void Merger::merge_attached(SQLite::Database& reader, Ids ids) {
     const std::int64_t id = run.getColumn(0).getInt64();
     if (run.getColumn(3).getInt() != 0) {
       ++tally_.present;
-    } else if (run.getColumn(1).getString() == "running" && has_writer(reader, id)) {
+    } else if (run.getColumn(1).getString() == "running" && has_writer(reader.path(), id)) {
       ++tally_.running;
     } else {
       if (batches.back().size() == most_runs || seconds > most_seconds) {
@@ -75,13 +71,14 @@ void Merger::merge_attached(SQLite::Database& reader, Ids ids) {
     }
   }
   for (const auto& batch : batches) {
-    if (!batch.empty()) copy(batch, ids);
+    if (!batch.empty()) copy(reader, batch, ids);
   }
 }
 
-void Merger::copy(const std::vector<std::int64_t>& runs, Ids ids) {
+void Merger::copy(ReadableFile& reader, const std::vector<std::int64_t>& runs, Ids ids) {
   // BEGIN IMMEDIATE would lock the source's writers out too. A first write locks this file alone.
-  SQLite::Transaction transaction(db_);
+  db_.exec("BEGIN");
+  WriteTransaction transaction(*store_.connection_->file);
   db_.exec("DELETE FROM main.runs WHERE false; DELETE FROM merging");
   std::vector<StoredColumn> columns = copied_columns(db_, "runs");
   std::erase_if(columns, [](const StoredColumn& column) { return column.name == "status"; });
@@ -105,8 +102,8 @@ void Merger::copy(const std::vector<std::int64_t>& runs, Ids ids) {
     table.series.empty() ? copy_table(table.name, table.definition) : copy_series(table.series);
   }
   db_.exec(sql::merge::contents);
+  reader.check_unchanged();
   transaction.commit();
-  if (wal_keeper_) wal_keeper_->after_commit();
   tally_.added += added;
   tally_.present += std::ssize(runs) - added;
 }

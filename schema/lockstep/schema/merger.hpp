@@ -10,7 +10,7 @@ class Database;
 
 namespace lockstep::schema {
 
-class WalKeeper;
+class ReadableFile;
 
 class Merger {
  public:
@@ -24,7 +24,6 @@ class Merger {
 
   /// A process that is to fork must not let it use a second thread.
   Merger(Store store, bool use_thread);
-  ~Merger();
 
   /// Ids can be `kept` if they were reserved.
   void merge(const std::filesystem::path& source, Ids ids = Ids::fresh);
@@ -35,14 +34,13 @@ class Merger {
   [[nodiscard]] const Tally& tally() const { return tally_; }
 
  private:
-  void merge_attached(SQLite::Database& reader, Ids ids);
-  void copy(const std::vector<std::int64_t>& runs, Ids ids);
+  void merge_attached(ReadableFile& reader, Ids ids);
+  void copy(ReadableFile& reader, const std::vector<std::int64_t>& runs, Ids ids);
   void copy_series(const std::string& name);
   void copy_table(const std::string& name, const std::string& definition);
 
   Store store_;
   SQLite::Database& db_;
-  std::unique_ptr<WalKeeper> wal_keeper_;
   Tally tally_;
 };
 

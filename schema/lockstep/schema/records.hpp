@@ -16,6 +16,13 @@ struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+enum class FileKind : std::uint8_t {
+  lasting,
+  /// A file of one process, whose runs are merged elsewhere. It survives the end of the process
+  /// but not a power cut, and so is never synced.
+  scratch,
+};
+
 /// One SQL value.
 using Value = std::variant<std::monostate, std::int64_t, double, std::string>;
 using NamedValues = std::vector<std::pair<std::string, Value>>;

@@ -1,6 +1,7 @@
 #include <sqlite3.h>
 
 #include <boost/algorithm/hex.hpp>
+#include <lockstep/schema/file/readable_file.hpp>
 #include <lockstep/schema/rows.hpp>
 
 namespace lockstep::schema {
@@ -25,7 +26,9 @@ std::shared_ptr<sqlite3_stmt> prepare_next(sqlite3* db, const char*& sql) {
 
 }  // namespace
 
-Rows::Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& arguments) {
+Rows::Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& arguments,
+           ReadFiles files)
+    : files_(std::move(files)) {
   const char* rest = sql.c_str();
   statement_ = prepare_next(db, rest);
   sqlite3_stmt* const statement = statement_.get();
@@ -46,6 +49,7 @@ std::vector<std::string> Rows::parameters() const {
 
 void Rows::restart(const std::vector<Value>& arguments) {
   sqlite3_stmt* const statement = statement_.get();
+  steps_ = 0;
   sqlite3_reset(statement);
   sqlite3_clear_bindings(statement);
   for (int place = 1; const Value& argument : arguments) {
@@ -70,6 +74,9 @@ std::vector<std::string> Rows::columns() const {
 
 bool Rows::next() {
   const int status = sqlite3_step(statement_.get());
+  if (status != SQLITE_ROW || steps_++ % 1024 == 0) {
+    for (const auto& file : files_) file->check_unchanged();
+  }
   if (status != SQLITE_ROW && status != SQLITE_DONE) fail(sqlite3_db_handle(statement_.get()));
   return status == SQLITE_ROW;
 }

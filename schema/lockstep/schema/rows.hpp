@@ -14,6 +14,11 @@ struct sqlite3_stmt;
 
 namespace lockstep::schema {
 
+class ReadableFile;
+
+/// The files behind a connection.
+using ReadFiles = std::vector<std::shared_ptr<ReadableFile>>;
+
 /// A table that is read a row at a time.
 class RowSource {
  public:
@@ -33,8 +38,10 @@ class RowSource {
 
 class Rows final : public RowSource {
  public:
-  /// Refuses SQL that is wrong, that writes, or that is more than one statement.
-  Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& arguments = {});
+  /// Refuses SQL that is wrong, that writes, or that is more than one statement. It fails if one
+  /// of `files` changes under it.
+  Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& arguments = {},
+       ReadFiles files = {});
 
   /// Their names without the sign before them, or their numbers from 1.
   [[nodiscard]] std::vector<std::string> parameters() const;
@@ -50,7 +57,9 @@ class Rows final : public RowSource {
   [[nodiscard]] std::string_view text(std::size_t column) const;
 
  private:
+  ReadFiles files_;
   std::shared_ptr<sqlite3_stmt> statement_;
+  std::size_t steps_ = 0;
   mutable std::string hex_;
 };
 

@@ -3,12 +3,11 @@
 
 #include <boost/uuid/random_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
+#include <lockstep/schema/batch_buffer.hpp>
 #include <lockstep/schema/connection.hpp>
 #include <lockstep/schema/erasure.hpp>
-#include <lockstep/schema/liveness.hpp>
 #include <lockstep/schema/run_writer.hpp>
 #include <lockstep/schema/sql.hpp>
-#include <lockstep/schema/wal_keeper.hpp>
 #include <optional>
 
 namespace lockstep::schema {
@@ -64,26 +63,41 @@ void insert_place(Connection& connection, std::int64_t run, const SweepPlace& pl
 struct RunWriter::State {
   Store store;
   Connection& connection = *store.connection_;
-  bool lasting = store.kind_ == Store::Kind::lasting;
-  std::optional<WalKeeper> wal_keeper{};
+  WritableFile& file = *connection.file;
   std::int64_t run = 0;
-  std::optional<RunLock> lock{};
-  bool tick_is_open = false;
+  bool holds_run = false;
+  // Events change rows that are already there, so they wait here until their tick is whole.
+  std::vector<std::pair<const TableLayout*, BatchBuffer>> events{};
+  std::optional<std::map<std::string, std::int64_t>>
+      open_tick{};  // The last row before it, by series.
   std::int64_t resumed_at = -1;
   double earlier_seconds = 0;
 
   ~State() {
-    try {
-      if (connection.in_transaction()) connection.roll_back();
-    } catch (const SQLite::Exception&) {  // NOLINT(bugprone-empty-catch): closing rolls back too.
-    }
+    connection.roll_back();
+    if (holds_run) file.claim()->release(run);
   }
 
-  void run_statement(const char* sql) { connection.statement(sql).exec(); }
-
   // As late as possible, because it locks other writers out.
-  void begin() {
-    if (!connection.in_transaction()) run_statement("BEGIN IMMEDIATE");
+  void begin() { file.begin(); }
+
+  void hold_run() {
+    file.claim()->hold(run);
+    holds_run = true;
+    file.copy_log_on_another_thread();
+  }
+
+  void hold(const TableLayout& table, const Batch& batch) {
+    auto held = std::ranges::find(events, &table, [](const auto& entry) { return entry.first; });
+    if (held == events.end()) held = events.emplace(held, &table, table.columns);
+    held->second.append(batch);
+  }
+
+  void store_events() {
+    for (auto& [table, held] : events) {
+      if (held.size() > 0) connection.sink(*table).append(run, held.view());
+      held.truncate(0);
+    }
   }
 };
 
@@ -92,34 +106,32 @@ RunWriter::RunWriter(Store store, const RunInputs& inputs,
     : state_(new State{std::move(store)}) {
   Connection& connection = state_->connection;
   state_->begin();
-  if (state_->lasting) mark_crashes(connection.db);
+  if (has_readers()) mark_crashes(state_->file);
   state_->run = insert_run(connection, inputs);
   insert_params(connection, run(), inputs.params);
   if (inputs.sweep) insert_place(connection, run(), *inputs.sweep);
   for (const TableLayout* table : tables) connection.sink(*table);
   if (!has_readers()) return;
-  state_->lock.emplace(connection.db, run());
-  state_->wal_keeper.emplace(connection.db);
-  state_->run_statement("COMMIT");
+  state_->hold_run();
+  state_->file.commit();
 }
 
 RunWriter::RunWriter(Store store, std::int64_t run, std::int64_t tick)
     : state_(new State{std::move(store)}) {
   SQLite::Database& db = state_->connection.db;
   state_->begin();
-  mark_crashes(db);
+  mark_crashes(state_->file);
   SQLite::Statement progress(db, sql::read::progress);
   progress.bind(1, run);
-  if (has_writer(db, run) || !progress.executeStep() || progress.getColumn(0).getInt64() != tick) {
+  if (!progress.executeStep() || progress.getColumn(0).getInt64() != tick) {
     throw Refusal(fmt::format("run {} is being written by another process", run));
   }
   state_->run = run;
   state_->resumed_at = tick;
   state_->earlier_seconds = progress.getColumn(1).getDouble();
   progress.reset();
-  state_->lock.emplace(db, run);
-  state_->wal_keeper.emplace(db);
-  state_->run_statement("COMMIT");
+  state_->hold_run();
+  state_->file.commit();
 }
 
 RunWriter::~RunWriter() = default;
@@ -133,26 +145,41 @@ void RunWriter::reopen(const std::string& command_line) {
 }
 
 std::int64_t RunWriter::run() const { return state_->run; }
-bool RunWriter::has_readers() const { return state_->lasting; }
+bool RunWriter::has_readers() const { return state_->file.kind() == FileKind::lasting; }
+
+std::string RunWriter::file() const { return state_->file.name(); }
 
 void RunWriter::append(const TableLayout& table, const Batch& batch) {
   state_->begin();
-  state_->connection.sink(table).append(run(), batch);
+  Sink& sink = state_->connection.sink(table);
+  if (state_->open_tick && table.destination == Destination::events)
+    return state_->hold(table, batch);
+  if (state_->open_tick && !state_->open_tick->contains(table.name))
+    (*state_->open_tick)[table.name] = last_row_of(state_->connection.db, table.name);
+  sink.append(run(), batch);
 }
 
 void RunWriter::open_tick() {
-  state_->begin();
-  if (!std::exchange(state_->tick_is_open, true)) state_->run_statement("SAVEPOINT tick");
+  if (!state_->open_tick) state_->open_tick.emplace();
 }
 
+// Not by a savepoint. Before SQLite 3.50.2, a commit after ROLLBACK TO can leave a log in which
+// recovery drops this and every later transaction.
 void RunWriter::close_tick(bool keep) {
-  if (!std::exchange(state_->tick_is_open, false)) return;
-  if (!keep) state_->connection.roll_back("ROLLBACK TO tick");
-  state_->run_statement("RELEASE tick");
+  if (!state_->open_tick) return;
+  if (keep) {
+    state_->store_events();
+  } else {
+    state_->events.clear();
+    for (const auto& [series, row] : *state_->open_tick)
+      erase_rows_after(state_->connection.db, run(), series, row);
+  }
+  state_->open_tick.reset();
 }
 
 void RunWriter::commit(const Checkpoint& checkpoint, double seconds) {
   state_->begin();
+  close_tick(true);
   SQLite::Statement& update = state_->connection.statement(sql::write::progress);
   update.bind(":run", run());
   update.bind(":tick", checkpoint.tick);
@@ -160,8 +187,7 @@ void RunWriter::commit(const Checkpoint& checkpoint, double seconds) {
   update.bind(":parts", checkpoint.parts);
   update.bind(":seconds", state_->earlier_seconds + seconds);
   update.exec();
-  state_->run_statement("COMMIT");
-  if (state_->wal_keeper) state_->wal_keeper->after_commit();
+  state_->file.commit();
 }
 
 void RunWriter::amend(const std::string& experiment) {
@@ -181,14 +207,15 @@ void RunWriter::undeliver(std::int64_t tick) {
 }
 
 void RunWriter::end(const std::string& status, const std::string& error) {
-  if (state_->connection.in_transaction()) state_->connection.roll_back();
-  // Earlier commits survive the death of the process; this one must survive a power cut too.
-  if (state_->lasting) state_->connection.db.exec("PRAGMA synchronous = FULL");
+  state_->connection.roll_back();
+  state_->file.sync_commits();
+  state_->begin();
   SQLite::Statement& update = state_->connection.statement(sql::write::end_run);
   update.bind(":run", run());
   update.bind(":status", status);
   update.bind(":error", error);
   update.exec();
+  state_->file.commit();
 }
 
 }  // namespace lockstep::schema

@@ -25,6 +25,9 @@ class RunWriter {
 
   [[nodiscard]] std::int64_t run() const;
 
+  /// The name that the file has now.
+  [[nodiscard]] std::string file() const;
+
   /// Whether anybody can be looking at the run while it is written.
   [[nodiscard]] bool has_readers() const;
 

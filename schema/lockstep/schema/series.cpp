@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
-#include <lockstep/schema/database.hpp>
+#include <lockstep/schema/format.hpp>
 #include <lockstep/schema/series.hpp>
 #include <lockstep/schema/sql.hpp>
 

@@ -2,18 +2,18 @@
 
 #include <lockstep/schema/connection.hpp>
 #include <lockstep/schema/erasure.hpp>
-#include <lockstep/schema/liveness.hpp>
 #include <lockstep/schema/sql.hpp>
 #include <lockstep/schema/store.hpp>
 
 namespace lockstep::schema {
 
-Store::Store(const std::filesystem::path& file, Kind kind)
-    : kind_(kind),
-      connection_(std::make_shared<Connection>(open_for_writing(file, kind == Kind::lasting))) {}
+Store::Store(const std::filesystem::path& file, FileKind kind)
+    : connection_(std::make_shared<Connection>(open_for_writing(file, kind))) {}
+
+std::string Store::name() const { return connection_->file->name(); }
 
 std::int64_t Store::reserve_ids(std::int64_t count) {
-  WriteTransaction transaction(connection_->db);
+  WriteTransaction transaction(*connection_->file);
   connection_->db.exec(
       fmt::format(fmt::runtime(sql::write::reserve_ids), fmt::arg("count", count)));
   const std::int64_t first = last_id() - count + 1;
@@ -22,8 +22,8 @@ std::int64_t Store::reserve_ids(std::int64_t count) {
 }
 
 bool Store::explain_crashes(const std::string& error) {
-  WriteTransaction transaction(connection_->db);
-  mark_crashes(connection_->db);
+  WriteTransaction transaction(*connection_->file);
+  mark_crashes(*connection_->file);
   SQLite::Statement explain(connection_->db, sql::write::explain_crash);
   explain.bind(1, error);
   const int crashes = explain.exec();
@@ -33,10 +33,11 @@ bool Store::explain_crashes(const std::string& error) {
 
 void Store::remove(const std::vector<std::int64_t>& runs) {
   SQLite::Database& db = connection_->db;
-  WriteTransaction transaction(db);
-  mark_crashes(db);
+  WriteTransaction transaction(*connection_->file);
+  mark_crashes(*connection_->file);
   for (const std::int64_t run : runs) {
-    if (has_writer(db, run)) throw Refusal(fmt::format("run {} is being written", run));
+    if (has_writer(connection_->file->path(), run))
+      throw Refusal(fmt::format("run {} is being written", run));
     erase_run(db, run);
   }
   transaction.commit();
@@ -45,11 +46,10 @@ void Store::remove(const std::vector<std::int64_t>& runs) {
 void Store::compact() { connection_->db.exec("VACUUM"); }
 
 void Store::sync() {
-  SQLite::Database& db = connection_->db;
-  // A commit that changes something, under this setting, syncs the whole log.
-  db.exec("PRAGMA synchronous = FULL");
-  const int version = db.execAndGet("PRAGMA user_version").getInt();
-  db.exec(fmt::format("PRAGMA user_version = {}", version));
+  connection_->file->sync_commits();
+  WriteTransaction transaction(*connection_->file);
+  connection_->db.exec(mark_as_ours());
+  transaction.commit();
 }
 
 std::int64_t Store::last_id() const {

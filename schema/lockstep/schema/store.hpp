@@ -11,15 +11,11 @@ class Connection;
 
 class Store {
  public:
-  enum class Kind : std::uint8_t {
-    lasting,
-    /// A file of one process, whose runs are merged elsewhere. It survives the end of the process
-    /// but not a power cut, and so is never synced.
-    scratch,
-  };
-
   /// Creates the file if need be.
-  explicit Store(const std::filesystem::path& file, Kind kind = Kind::lasting);
+  explicit Store(const std::filesystem::path& file, FileKind kind = FileKind::lasting);
+
+  /// As it was given, unless the file has been renamed since.
+  [[nodiscard]] std::string name() const;
 
   /// The first of some consecutive ids that no other run will get.
   std::int64_t reserve_ids(std::int64_t count);
@@ -43,7 +39,6 @@ class Store {
   friend class Merger;
   friend class RunWriter;
 
-  Kind kind_;
   std::shared_ptr<Connection> connection_;
 };
 

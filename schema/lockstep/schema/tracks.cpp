@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <lockstep/schema/database.hpp>
+#include <lockstep/schema/format.hpp>
 #include <lockstep/schema/series.hpp>
 #include <lockstep/schema/sql.hpp>
 #include <lockstep/schema/tracks.hpp>

@@ -3,6 +3,7 @@
 #include <lockstep/spaces.hpp>
 
 #include "bad_disk.hpp"
+#include "bad_timing.hpp"
 #include "faulty.hpp"
 
 namespace {
@@ -122,6 +123,37 @@ void set_up_village(Simulation& sim, const VillageParams& params) {
   sim.activate<&Villager::talk>(villagers, {}, ties, sim.add<Global<Fair>>("fair"));
 }
 
+struct SwarmParams {
+  int flies = 100;
+  double turnover = 0.3;
+  Tick fails_at = never;
+  static constexpr auto params = lockstep::params(param("flies", &SwarmParams::flies),
+                                                  param("turnover", &SwarmParams::turnover),
+                                                  param("fails_at", &SwarmParams::fails_at));
+};
+
+struct Fly {
+  double x = 0;
+  static constexpr auto fields = lockstep::fields(field("x", &Fly::x));
+};
+
+// Each death is made up for by a birth. The first fly lives for ever, and one in seven is marked.
+void set_up_swarm(Simulation& sim, const SwarmParams& params) {
+  const Role flies = sim.role("swarm", "fly");
+  const auto hatch = [&sim, flies, marked = sim.role("swarm", "marked"),
+                      hatched = std::make_shared<std::int64_t>()] {
+    (*hatched)++ % 7 == 0 ? sim.launch(Fly{}, flies, marked) : sim.launch(Fly{}, flies);
+  };
+  for (int i = 0; i < params.flies; ++i) hatch();
+  sim.activate<Fly>(flies, [=](Fly& fly, Self& self) {
+    fly.x += self.random.uniform();
+    if (self.address.id == 1 || !self.random.bernoulli(params.turnover)) return;
+    hatch();
+    self.die();
+  });
+  sim.activate([](Simulation&) { throw std::runtime_error("swatted"); }, {.from = params.fails_at});
+}
+
 struct MoodyParams {
   double above = 0;
   static constexpr auto params = lockstep::params(param("above", &MoodyParams::above));
@@ -149,10 +181,12 @@ void attach_moody(Watching& watching, const MoodyParams& params) {
 
 int main(int argc, char** argv) {
   install_bad_disk();
+  install_bad_timing();
   return lockstep::main(argc, argv,
                         {.models = {{.name = "zoo", .set_up = set_up, .ticks = 20},
                                     {.name = "village", .set_up = set_up_village, .ticks = 10},
                                     faulty_model(),
+                                    {.name = "swarm", .set_up = set_up_swarm, .ticks = 10},
                                     {.name = "porch", .set_up = set_up_porch}},
                          .watchers = {{.name = "moody", .attach = attach_moody}}});
 }

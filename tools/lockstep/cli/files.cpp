@@ -5,6 +5,7 @@
 #include <fstream>
 #include <lockstep/cli/files.hpp>
 #include <lockstep/core/errors.hpp>
+#include <lockstep/schema/companions.hpp>
 
 namespace lockstep {
 namespace {
@@ -28,11 +29,7 @@ void replace_file(const std::filesystem::path& file,
                   const std::function<void(std::ostream&)>& write) {
   // A pipe or a device has nothing to keep, and must not be renamed over.
   if (exists(file) && !is_regular_file(file)) return write_to(file, file, write);
-  // A slip of the keyboard must not destroy runs.
-  if (std::string start(15, ' ');
-      std::ifstream(file).read(start.data(), std::ssize(start)) && start == "SQLite format 3") {
-    throw InputError(file.string() + " is a database, and is not overwritten");
-  }
+  schema::refuse_to_overwrite(file);
   const std::filesystem::path target = weakly_canonical(file);
   const std::filesystem::path draft = fmt::format("{}.{}.part", target.string(), getpid());
   try {

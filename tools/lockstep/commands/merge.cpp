@@ -18,7 +18,8 @@ int execute_merge(const Arguments& arguments, const Catalog& /*catalog*/) {
   });
   for (const std::string& source : sources) const schema::Archive readable(source);
 
-  schema::Merger merger{schema::Store(arguments.db()), true};
+  const schema::Store store(arguments.db());
+  schema::Merger merger{store, true};
   for (const std::string& source : sources) {
     try {
       merger.merge(source);
@@ -31,9 +32,9 @@ int execute_merge(const Arguments& arguments, const Catalog& /*catalog*/) {
   const auto [added, present, running] = merger.tally();
   if (arguments.has("json")) {
     print_json(
-        {{"db", arguments.db()}, {"added", added}, {"present", present}, {"running", running}});
+        {{"db", store.name()}, {"added", added}, {"present", present}, {"running", running}});
   } else {
-    std::cout << fmt::format("{} runs added to {}; {} were there already\n", added, arguments.db(),
+    std::cout << fmt::format("{} runs added to {}; {} were there already\n", added, store.name(),
                              present);
   }
   if (running > 0)

@@ -7,6 +7,7 @@
 #include <lockstep/commands/running.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/experiment/spelling.hpp>
+#include <lockstep/schema/companions.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -111,6 +112,16 @@ RunSettings settings_from(const Arguments& arguments) {
   const auto level = option_value<LogLevel>(arguments, "log-level");
   const auto pace = option_value<double>(arguments, "pace", 0.0, 86400.0);
   const auto log_file = arguments.value("log-file");
+  if (log_file) {
+    schema::refuse_to_overwrite(*log_file);
+    const auto full = [](const std::string& file) {
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(file));
+    };
+    for (const char* suffix : {"", "-wal", "-shm", "-lock"}) {
+      if (full(*log_file) == full(arguments.db() + suffix))
+        throw InputError("--log-file names a file of the database");
+    }
+  }
   const int threads = option_value<int>(arguments, "threads", 1, detail::Workers::most)
                           .value_or(detail::Workers::cores());
   const bool log_console = arguments.has("log-console");
@@ -155,7 +166,7 @@ int report(const Execution& execution, const RunResult& result, const Arguments&
     std::cerr << fmt::format("run {} failed: {}\n", result.run, result.error);
   if (arguments.has("json")) {
     Report facts{{"run", result.run},
-                 {"db", execution.db()},
+                 {"db", result.file},
                  {"model", experiment.model->name},
                  {"seed", experiment.seed.value_or(0)},
                  {"status", name_of(result.status)},
@@ -171,7 +182,7 @@ int report(const Execution& execution, const RunResult& result, const Arguments&
                              result.run, name_of(result.status), experiment.model->name,
                              experiment.seed.value_or(0), std::max<Tick>(end.tick, 0),
                              end.digest.empty() ? "unknown" : end.digest, execution.seconds(),
-                             execution.db());
+                             result.file);
   }
   if (result.status == Status::interrupted) return exit_signalled + Interruption::signal();
   return result.status == Status::finished ? exit_ok : exit_failed;

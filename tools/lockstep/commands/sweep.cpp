@@ -82,7 +82,7 @@ void show_plan(const Plan& plan, const Backlog& backlog, const Arguments& argume
 }
 
 int report_sweep(StatusCounts counts, const Backlog& backlog, std::size_t jobs, double seconds,
-                 const Arguments& arguments) {
+                 const std::string& db, const Arguments& arguments) {
   std::size_t ran = 0;
   for (const auto& [status, count] : counts) ran += count;
   const std::size_t skipped = backlog.finished + backlog.failed;
@@ -91,7 +91,7 @@ int report_sweep(StatusCounts counts, const Backlog& backlog, std::size_t jobs, 
   const std::size_t planned = jobs + skipped;
   const std::size_t left = planned - counts["finished"] - counts["failed"] - counts["crashed"];
   if (arguments.has("json")) {
-    print_json({{"db", arguments.db()},
+    print_json({{"db", db},
                 {"runs", planned},
                 {"ran", ran},
                 {"skipped", skipped},
@@ -109,7 +109,7 @@ int report_sweep(StatusCounts counts, const Backlog& backlog, std::size_t jobs, 
     }
     std::cout << fmt::format("{}{} ({:.3f} s, {})\n", text,
                              skipped > 0 ? fmt::format("; {} were done before", skipped) : "",
-                             seconds, arguments.db());
+                             seconds, db);
   }
   if (left > 0 && Interruption::signal() != 0) return exit_signalled + Interruption::signal();
   return counts["finished"] == planned ? exit_ok : exit_failed;
@@ -148,10 +148,11 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, Cluster* clus
     hands.push_back(enlist(*cluster, rank, document, files));
   const Interruption interruption(nullptr);
   const std::size_t jobs = backlog.jobs.size();
+  const schema::Store store(arguments.db());
   ranks_are_busy = true;
-  const StatusCounts counts = dispatch(std::move(backlog.jobs), hands, arguments.db());
+  const StatusCounts counts = dispatch(std::move(backlog.jobs), hands, store);
   ranks_are_busy = false;
-  return report_sweep(counts, backlog, jobs, detail::seconds_since(begun), arguments);
+  return report_sweep(counts, backlog, jobs, detail::seconds_since(begun), store.name(), arguments);
 }
 
 int execute_sweep(const Arguments& arguments, const Catalog& catalog) {

@@ -8,6 +8,7 @@
 #include <lockstep/commands/running.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/processes/child.hpp>
+#include <lockstep/schema/companions.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -86,6 +87,7 @@ void keep(const fs::path& file, const Arguments& arguments, const Catalog& catal
 int execute_verify(const Arguments& arguments, const Catalog& catalog) {
   const std::vector<fs::path> files = find_experiments(arguments.operands());
   const bool update = arguments.has("update");
+  if (const auto junit = arguments.value("junit")) schema::refuse_to_overwrite(*junit);
   const auto work = [&](std::size_t index) {
     const auto begun = std::chrono::steady_clock::now();
     const Report faults = check(files[index], catalog, update);

@@ -40,7 +40,6 @@ class Execution {
 
   [[nodiscard]] Simulation& sim() { return trial_.sim; }
   [[nodiscard]] const Simulation& sim() const { return trial_.sim; }
-  [[nodiscard]] std::string db() const { return settings_.db; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
 
   /// Records the run. `drive` advances it with the calls below, and says how it ended.

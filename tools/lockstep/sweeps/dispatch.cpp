@@ -16,8 +16,8 @@ namespace {
 class Dispatcher {
  public:
   Dispatcher(std::vector<Job> jobs, const std::vector<std::unique_ptr<Hand>>& hands,
-             const std::string& db)
-      : store_(db), progress_("run", std::ssize(jobs)) {
+             schema::Store store)
+      : store_(std::move(store)), progress_("run", std::ssize(jobs)) {
     for (std::int64_t id = store_.reserve_ids(std::ssize(jobs)); Job & job : jobs) {
       job.id = id++;
       waiting_.emplace_hint(waiting_.end(), job.id, std::move(job));
@@ -106,8 +106,8 @@ class Dispatcher {
 }  // namespace
 
 StatusCounts dispatch(std::vector<Job> jobs, const std::vector<std::unique_ptr<Hand>>& hands,
-                      const std::string& db) {
-  return Dispatcher(std::move(jobs), hands, db).run();
+                      const schema::Store& store) {
+  return Dispatcher(std::move(jobs), hands, store).run();
 }
 
 }  // namespace lockstep

@@ -1,6 +1,7 @@
 // Hands out a sweep's jobs as hands come free, and merges what they bring into the one file.
 #pragma once
 
+#include <lockstep/schema/store.hpp>
 #include <lockstep/sweeps/hand.hpp>
 
 namespace lockstep {
@@ -11,6 +12,6 @@ using StatusCounts = std::map<std::string, std::size_t>;
 /// Runs get their ids in the order of the jobs, whoever does them. After a signal, it starts no
 /// more, and stores what there is.
 StatusCounts dispatch(std::vector<Job> jobs, const std::vector<std::unique_ptr<Hand>>& hands,
-                      const std::string& db);
+                      const schema::Store& store);
 
 }  // namespace lockstep

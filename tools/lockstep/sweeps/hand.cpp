@@ -60,7 +60,7 @@ void LocalHand::assign(const std::vector<Job>& jobs, const std::string& file) {
 
 std::size_t LocalHand::work() const {
   const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(400);
-  const Store store(file_, Store::Kind::scratch);
+  const Store store(file_, schema::FileKind::scratch);
   std::optional<Experiment> arm;
   std::size_t done = 0;
   for (const Job& job : jobs_) {
@@ -80,7 +80,7 @@ std::optional<std::size_t> LocalHand::collect() {
 }
 
 std::size_t LocalHand::salvage(const std::string& crash) const {
-  Store store(file_, Store::Kind::scratch);
+  Store store(file_, schema::FileKind::scratch);
   const auto next = std::ranges::upper_bound(jobs_, store.last_id(), {}, &Job::id);
   const std::size_t stored = next - jobs_.begin();
   if (store.explain_crashes(crash) || next == jobs_.end()) return stored;

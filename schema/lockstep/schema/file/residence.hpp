@@ -1,0 +1,56 @@
+// Where a database that is being written lives, and this host's claim on it.
+//
+// SQLite finds the log by the database's name. So when the database is renamed, the log and the
+// other files beside it are renamed too, and the writer goes on.
+#pragma once
+
+#include <condition_variable>
+#include <lockstep/schema/file/claim.hpp>
+#include <mutex>
+#include <thread>
+
+namespace lockstep::schema {
+
+class Residence {
+ public:
+  enum class State : std::uint8_t {
+    in_place,
+    unreachable,  ///< The database or its log has lost its name, and exists only while it is open.
+    taken_over,   ///< Others no longer see the claim.
+  };
+
+  /// Before the database is opened or made.
+  explicit Residence(std::string path);
+  Residence(const Residence&) = delete;
+  Residence& operator=(const Residence&) = delete;
+  ~Residence();
+
+  /// Once the log exists. From then on a thread shows life and looks for a new name. It takes no
+  /// lock that a forked child could need.
+  void move_in();
+
+  /// Follows the database if it has been renamed.
+  State check();
+
+  /// Removes the log and its index from where an unreachable database was.
+  void clear_away();
+
+  [[nodiscard]] std::string path() const;
+  [[nodiscard]] const Claim& claim() const { return claim_; }
+
+ private:
+  State follow();
+  void keep_watch();
+
+  std::string path_;
+  Claim claim_;
+  Descriptor inode_;
+  std::optional<FileId> log_;
+  std::optional<FileId> log_index_;
+  mutable std::mutex mutex_;
+  std::condition_variable leaving_;
+  bool is_leaving_ = false;
+  std::thread watch_;
+};
+
+}  // namespace lockstep::schema

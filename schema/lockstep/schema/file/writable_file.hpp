@@ -1,0 +1,74 @@
+// A database that is open for writing. Once commit() has returned, its changes can be found under
+// the file's name.
+#pragma once
+
+#include <functional>
+#include <lockstep/schema/file/wal_keeper.hpp>
+#include <lockstep/schema/records.hpp>
+
+namespace lockstep::schema {
+
+class WritableFile {
+ public:
+  /// Makes the file if need be; any number of processes may do so at once. `vet` sees the file
+  /// before anything in it is changed, and may throw.
+  WritableFile(const std::filesystem::path& file, FileKind kind,
+               const std::function<void(SQLite::Database&)>& vet);
+  WritableFile(const WritableFile&) = delete;
+  WritableFile& operator=(const WritableFile&) = delete;
+  ~WritableFile();
+
+  SQLite::Database& db() { return *db_; }
+  [[nodiscard]] FileKind kind() const { return kind_; }
+
+  /// Where the file is now.
+  [[nodiscard]] std::string path() const { return residence_ ? residence_->path() : path_; }
+
+  /// As the user gave it, unless it has been renamed since.
+  [[nodiscard]] std::string name() const { return path() == path_ ? name_ : path(); }
+
+  [[nodiscard]] bool in_transaction() const;
+
+  /// Takes the write lock, unless a transaction is open.
+  void begin();
+  void commit();
+  void roll_back() noexcept;
+
+  /// Between transactions. Commits always survive the end of the process. The next one that
+  /// changes something, and so all before it, will survive a power cut too.
+  void sync_commits();
+
+  void copy_log_on_another_thread();
+
+  /// Null unless the file is a lasting one.
+  [[nodiscard]] const Claim* claim() const { return residence_ ? &residence_->claim() : nullptr; }
+
+ private:
+  void open(const std::function<void(SQLite::Database&)>& vet);
+  void require_in_place();
+  std::string rescue();
+
+  FileKind kind_;
+  std::string name_;
+  std::string path_;
+  std::string loss_;  // Why nothing more can be stored.
+  std::optional<Residence> residence_;
+  std::optional<SQLite::Database> db_;
+  std::optional<WalKeeper> wal_keeper_;
+};
+
+/// Rolls back unless it is committed.
+class WriteTransaction {
+ public:
+  explicit WriteTransaction(WritableFile& file) : file_(file) { file.begin(); }
+  WriteTransaction(const WriteTransaction&) = delete;
+  WriteTransaction& operator=(const WriteTransaction&) = delete;
+  ~WriteTransaction() { file_.roll_back(); }
+
+  void commit() { file_.commit(); }
+
+ private:
+  WritableFile& file_;
+};
+
+}  // namespace lockstep::schema
