@@ -291,6 +291,9 @@ class Simulation {
   [[nodiscard]] Digest digest() const {
     return digester_.digest(population_, environment_, post_, journal_);
   }
+  [[nodiscard]] detail::StateHash state_hash() const {
+    return digester_.state(population_, environment_);
+  }
   [[nodiscard]] const Population& population() const { return population_; }
   [[nodiscard]] const Organisation& organisation() const { return organisation_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }

@@ -72,17 +72,17 @@ std::vector<Workload> engine_workloads() {
        rate(10, "gossip -p agents=1e6 --ticks 10 --no-watch", "step_seconds"), "post"},
       {"record/samples", "M values/s",
        rate(20, "ants -p ants=100000 --ticks 99 --watch samples", "seconds"), "record", at_least,
-       2.2},
+       2.5},
       {"record/samples of 100 ants", "M values/s",
        rate(4, "ants --ticks 19999 --watch samples", "seconds"), "record"},
       {"record/messages", "M messages/s",
        rate(3, "gossip -p agents=10000 --ticks 300 --watch messages", "seconds"), "record",
-       at_least, 0.5},
+       at_least, 0.7},
       {"record/size", "bytes/value",
        [] {
          return static_cast<double>(std::filesystem::file_size(recorded() / "runs.db")) / 20e6;
        },
-       "", at_most, 15.5},
+       "", at_most, 14},
       {"record/memory over 200 ticks", "MiB", peak_memory("ants -p ants=100000 --ticks 200"), "",
        at_most, 100},
       {"cli/run ants", "ms", [] { return command_time("run ants", {}); }, "", at_most, 50},
@@ -90,5 +90,9 @@ std::vector<Workload> engine_workloads() {
       {"sql/one tick", "ms",
        query_time("SELECT avg(x) FROM samples_ant WHERE run = 2 AND tick = 37")},
       {"sql/one run", "ms", query_time("SELECT avg(x) FROM samples_ant WHERE run = 2")},
+      {"sql/one agent", "ms", query_time("SELECT avg(x) FROM samples_ant WHERE agent = 12")},
+      {"sql/two runs joined", "ms",
+       query_time("SELECT max(abs(a.x - b.x)) FROM samples_ant a JOIN samples_ant b "
+                  "USING (tick, agent) WHERE a.run = 1 AND b.run = 2")},
   };
 }

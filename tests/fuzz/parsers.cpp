@@ -3,8 +3,8 @@
 #include <iostream>
 #include <lockstep/cli/prompt.hpp>
 #include <lockstep/experiment/spelling.hpp>
-#include <lockstep/processes/temporary_folder.hpp>
 #include <lockstep/runs/run_selection.hpp>
+#include <lockstep/schema/file/temporary_folder.hpp>
 #include <lockstep/spaces.hpp>
 #include <lockstep/sweeps/plan.hpp>
 #include <models.hpp>
@@ -26,7 +26,7 @@ Experiment small(const char* model, const Json& watchers) {
 }
 
 const std::string& file_of_one_run() {
-  static const TemporaryFolder folder;
+  static const schema::TemporaryFolder folder;
   static const std::string file = folder / "runs.db";
   if (!std::filesystem::exists(file))
     Execution(small("ants", Json::array()), {.db = file}).record_whole();
@@ -52,7 +52,7 @@ void edge_list(const std::string& text) {
 }
 
 void prompt(const std::string& text) {
-  const TemporaryFolder folder;
+  const schema::TemporaryFolder folder;
   std::istringstream typed(text);
   std::ostringstream shown;
   std::streambuf* const keyboard = std::cin.rdbuf(typed.rdbuf());

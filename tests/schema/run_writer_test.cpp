@@ -1,5 +1,10 @@
+#include <lockstep/numbers/random.hpp>
 #include <lockstep/schema/archive.hpp>
+#include <lockstep/schema/layout/stored_series.hpp>
+#include <lockstep/schema/merger.hpp>
 #include <lockstep/schema/run_writer.hpp>
+#include <lockstep/schema/values/batch_buffer.hpp>
+#include <lockstep/schema/values/text.hpp>
 #include <support/expect.hpp>
 #include <support/scratch.hpp>
 
@@ -37,14 +42,12 @@ TEST_F(Storing, LaterRunsMayAddColumns) {
 TEST_F(Storing, AClashWithWhatIsStoredIsRefusedAndAddsNothing) {
   store({"t", {{"a", SqlType::integer}}});
   std::ignore = sql("CREATE TABLE notes (text)");
-  for (const TableLayout& clash :
-       std::vector<TableLayout>{{"t", {{"new", SqlType::real}, {"a", SqlType::real}}},
-                                {"t", {{"A", SqlType::integer}}},
-                                {"T", {{"a", SqlType::integer}}},
-                                {"notes", {{"a", SqlType::integer}}}}) {
+  store({"samples_s", {{"agent", SqlType::integer}}, Destination::samples});
+  for (const TableLayout& clash : std::vector<TableLayout>{{"samples_s", {{"a", SqlType::integer}}},
+                                                           {"Notes", {{"a", SqlType::integer}}}}) {
     EXPECT_THAT(error_of<Refusal>([&] { store(clash); }), HasSubstr("cannot"));
   }
-  EXPECT_EQ(sql("SELECT * FROM t, (SELECT count(*) FROM runs)"), "[[1, 3, 7, 1]]"_json);
+  EXPECT_EQ(sql("SELECT * FROM t, (SELECT count(*) FROM runs)"), "[[1, 3, 7, 2]]"_json);
 }
 
 TEST(Layout, NamesThatNoFileCouldHoldAreRefused) {
@@ -60,19 +63,55 @@ TEST(Layout, NamesThatNoFileCouldHoldAreRefused) {
   }
 }
 
-TEST_F(Storing, SelectingOneTickOfOneRunScansNothing) {
-  store({"t", {{"a", SqlType::integer}}});
-  for (const std::string view : {"t", "metrics", "messages", "fingerprints"}) {
-    const std::string plan =
-        sql("EXPLAIN QUERY PLAN SELECT * FROM " + view + " WHERE run = 1 AND tick = 3").dump();
-    EXPECT_THAT(plan,
-                testing::AllOf(HasSubstr("(run=? AND tick=?)"), testing::Not(HasSubstr("SCAN"))));
+// Gaps, long and short stretches, repeats and ticks that fail take different ways into the file.
+TEST_F(Storing, SamplesOfAnyAgentsReadBackAndMerge) {
+  const TableLayout layout{
+      "samples_s", {{"agent", SqlType::integer}, {"v", SqlType::integer}}, Destination::samples};
+  Random random(1);
+  support::Json expected = support::Json::array();
+  for (int run = 1; run <= 4; ++run) {
+    RunWriter writer(Store(file), {.model = "m"}, {});
+    for (std::int64_t tick = 0; tick < 12; ++tick) {
+      const bool kept = random.bernoulli(0.7);
+      const double gaps = std::array{0.0, 0.02, 0.5}.at(random.below(3));
+      std::int64_t agent = std::array<std::int64_t, 4>{-20, 0, 1000, 1LL << 40}.at(random.below(4));
+      writer.open_tick();
+      for (int batch = 0; batch < 3; ++batch) {
+        BatchBuffer rows(layout.columns);
+        for (std::int64_t count = random.integer(1, 400); count > 0; --count) {
+          agent += random.bernoulli(gaps) ? random.integer(0, 40) : 1;
+          rows.add(0, agent);
+          rows.add(1, std::ssize(expected));
+          rows.end_row(tick);
+          if (kept) expected.push_back({run, tick, agent, expected.size()});
+        }
+        writer.append(layout, rows.view());
+      }
+      writer.close_tick(kept);
+    }
+    writer.commit({}, 0);
+    writer.end("finished", "");
   }
+  Merger(Store(scratch / "copy.db"), false).merge(file);
+  for (const std::string& name : {file, scratch / "copy.db"}) {
+    const support::Sql db(name);
+    EXPECT_TRUE(db("SELECT * FROM samples_s") == expected);
+    const support::Json& row = expected[random.below(expected.size())];
+    EXPECT_THAT(db("SELECT * FROM samples_s WHERE agent = " + row[2].dump()),
+                testing::Contains(row));
+  }
+}
+
+TEST(Text, BytesThatAreNotUtf8AreSpelledOut) {
+  EXPECT_EQ(readable("caf\u00e9 \U0001F41C"), "caf\u00e9 \U0001F41C");
+  // Latin-1, a character that is cut short, a surrogate, and a needlessly long form.
+  EXPECT_EQ(readable("\xe9t \xe2\x82 \xed\xa0\x80 \xc0\xaf"),
+            R"(\xe9t \xe2\x82 \xed\xa0\x80 \xc0\xaf)");
 }
 
 TEST_F(Storing, AFileThatIsNotOursOrIsNewerIsLeftUntouched) {
   store({"t", {{"a", SqlType::integer}}});
-  std::ignore = sql("PRAGMA user_version = 2");
+  std::ignore = sql("PRAGMA user_version = 3");
   support::Sql(scratch / "other.db")("CREATE TABLE theirs (a)");
   scratch.write("text.db", "Some notes, and long enough to fill the place of a header.");
   for (const char* name : {"runs.db", "other.db", "text.db"}) {

@@ -30,9 +30,8 @@ struct CliTest : testing::Test {
 
   /// Runs an experiment that must succeed, with the program that has its model.
   Json run(Words words) const {  // NOLINT(modernize-use-nodiscard): often only the file matters.
-    const char* program = words[0] == "zoo" || words[0] == "porch" || words[0] == "swarm"
-                              ? LAB_PROGRAM
-                              : LOCKSTEP_PROGRAM;
+    static const Words of_lab{"zoo", "porch", "swarm", "office", "evolving"};
+    const char* program = std::ranges::count(of_lab, words[0]) > 0 ? LAB_PROGRAM : LOCKSTEP_PROGRAM;
     words.insert(words.begin(), {"run", "--json"});
     const Exit exit = call(program, std::move(words));
     EXPECT_EQ(exit.code, 0) << exit.err;

@@ -13,7 +13,7 @@ inline Json contents_of(const std::string& file, const std::string& condition = 
   Json all;
   for (
       const Json& table : db.column(
-          R"(SELECT name FROM sqlite_schema AS s WHERE name NOT GLOB '_*' AND type IN ('table', 'view')
+          R"(SELECT name FROM sqlite_schema AS s WHERE name NOT GLOB '_*' AND name NOT GLOB 'typed_*' AND type IN ('table', 'view')
       AND EXISTS (SELECT * FROM pragma_table_info(s.name) WHERE name = 'run'))")) {
     const std::string name = table;
     const std::string columns =

@@ -42,12 +42,18 @@ Sql::Sql(const std::string& file) {
   db_.reset(db, sqlite3_close);
   if (status != SQLITE_OK) throw std::runtime_error("cannot open " + file);
   sqlite3_busy_timeout(db, 60'000);
+  const auto count = [](void* hundreds) {
+    ++*static_cast<std::int64_t*>(hundreds);
+    return 0;
+  };
+  sqlite3_progress_handler(db, 100, count, hundreds_.get());
 }
 
 Json Sql::operator()(const std::string& statement) const {
   sqlite3_stmt* prepared = nullptr;
   int status = sqlite3_prepare_v2(db_.get(), statement.c_str(), -1, &prepared, nullptr);
   const std::shared_ptr<sqlite3_stmt> owner(prepared, sqlite3_finalize);
+  *hundreds_ = 1;
   Json rows = Json::array();
   while (prepared != nullptr && (status = sqlite3_step(prepared)) == SQLITE_ROW) {
     Json& row = rows.emplace_back(Json::array());
@@ -56,7 +62,7 @@ Json Sql::operator()(const std::string& statement) const {
       Json& cell = row.emplace_back();
       if (type == SQLITE_INTEGER) cell = sqlite3_column_int64(prepared, i);
       if (type == SQLITE_FLOAT) cell = sqlite3_column_double(prepared, i);
-      if (type != SQLITE_TEXT) continue;
+      if (type != SQLITE_TEXT && type != SQLITE_BLOB) continue;
       const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(prepared, i));
       cell = std::string(text, sqlite3_column_bytes(prepared, i));
     }

@@ -44,7 +44,11 @@ class Sql {
   [[nodiscard]] Json column(const std::string& statement) const;
   [[nodiscard]] Json value(const std::string& statement) const { return column(statement).at(0); }
 
+  /// How many instructions SQLite has carried out for the last statement, to the nearest hundred.
+  [[nodiscard]] double steps() const { return 100.0 * static_cast<double>(*hundreds_); }
+
  private:
+  std::shared_ptr<std::int64_t> hundreds_ = std::make_shared<std::int64_t>();
   std::shared_ptr<sqlite3> db_;
 };
 

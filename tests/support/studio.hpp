@@ -14,7 +14,7 @@ struct Studio : Stage {
 
   std::string file;
   std::ostringstream console;
-  lockstep::Recorder recorder{sim, 1};
+  lockstep::Recorder recorder{sim, {}};
   lockstep::Watching watching{sim, recorder, console};
 
   void watch(const std::string& type, const char* params = "{}", lockstep::Schedule schedule = {}) {

@@ -11,9 +11,22 @@ using support::Json;
 using support::Process;
 
 struct Durability : support::CliTest {
-  support::Words endless{LOCKSTEP_PROGRAM, "run",   "gossip",  "--seed",  "1",
-                         "--ticks",        "1e15",  "--json",  "--watch", "samples",
-                         "--watch",        "stats", "--watch", "messages"};
+  support::Words endless{LOCKSTEP_PROGRAM,
+                         "run",
+                         "gossip",
+                         "--seed",
+                         "1",
+                         "--ticks",
+                         "1e15",
+                         "--fingerprint-every",
+                         "1",
+                         "--json",
+                         "--watch",
+                         "samples",
+                         "--watch",
+                         "stats",
+                         "--watch",
+                         "messages"};
 
   // Asks the stock shell, which thereby also shows that it can read during a run.
   void wait_for(const std::string& condition) const {

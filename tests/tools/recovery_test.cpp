@@ -217,9 +217,10 @@ TEST_F(Recovery, DeleteRemovesOneRunWholeAndCanGiveItsSpaceBack) {
   EXPECT_EQ(lockstep({"delete", "3", "2", "--compact", "--json"}).json()["deleted"], "[2, 3]"_json);
   EXPECT_EQ(contents_of(scratch / "runs.db"), kept);
   EXPECT_LT(fs::file_size(scratch / "runs.db"), size / 3);
-  EXPECT_EQ(lockstep({"delete", "1", "last"}).code, 0);
+  EXPECT_EQ(lockstep({"delete", "1", "last", "--compact"}).code, 0);
   for (const Json& table :
-       sql("SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence'")) {
+       sql("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' "
+           "AND name NOT IN ('_series', '_columns')")) {
     EXPECT_EQ(value("SELECT count(*) FROM " + table[0].get<std::string>()), 0) << table;
   }
   EXPECT_EQ(run({"ants"})["run"], 5);
@@ -252,10 +253,10 @@ TEST_F(Recovery, ForeignNewerAndTruncatedFilesAreLeftAsTheyAre) {
   scratch.write("cut.db", whole.substr(0, whole.size() / 2));
   scratch.write("notes.db", "Dear diary, today I ran some ants.");
   scratch.write("newer.db", whole);
-  support::Sql(scratch / "newer.db")("PRAGMA user_version = 2");
+  support::Sql(scratch / "newer.db")("PRAGMA user_version = 3");
   for (const auto& [file, message, code] : {std::tuple{"cut.db", "cut short", 3},
                                             {"notes.db", "not a Lockstep", 2},
-                                            {"newer.db", "format version 2", 2}}) {
+                                            {"newer.db", "format version 3", 2}}) {
     const std::string before = support::read_file(scratch / file);
     for (Words words : {Words{"run", "ants"},
                         {"sweep", "s.json"},

@@ -20,7 +20,7 @@ TEST_F(Running, RecordsTheRunWithItsInputsAndProvenance) {
   EXPECT_THAT(value("SELECT compiler_flags FROM runs"), HasSubstr("-ffp-contract=off"));
   EXPECT_EQ(sql("SELECT count(*), max(tick) FROM samples_positions"), "[[77, 10]]"_json);
   EXPECT_EQ(value("SELECT digest FROM fingerprints WHERE tick = 10"), result["fingerprint"]);
-  EXPECT_EQ(value("PRAGMA user_version"), 1);
+  EXPECT_EQ(value("PRAGMA user_version"), 2);
   EXPECT_THAT(scratch.files(), ElementsAre("runs.db"));
 }
 
@@ -162,8 +162,8 @@ TEST_F(Running, WhatIsPastALimitIsRefusedInLittleMemory) {
 }
 #endif
 
-TEST_F(Running, ADatabaseNameIsAlwaysAFileName) {
-  for (const char* name : {":memory:", "file:a?mode=memory"}) {
+TEST_F(Running, ADatabaseNameIsNeverAUri) {
+  for (const char* name : {"./:memory:", "file:a?mode=memory"}) {
     run({"ants", "--db", name});
     EXPECT_EQ(lockstep({"runs", "--db", name, "--json"}).json().size(), 1);
   }

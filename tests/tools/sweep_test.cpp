@@ -212,13 +212,14 @@ TEST_F(Merge, RunsComeWholeWithUsersTablesAndOnlyOnce) {
 }
 
 TEST_F(Merge, ARunThatDoesNotFitLeavesNothingBehind) {
-  run({"schelling", "--ticks", "1", "--watch", "samples:name=p,fields=x"});
+  run({"schelling", "--ticks", "1", "--no-watch"});
+  std::ignore = sql("CREATE TABLE samples_p (mine)");
   run({"ants", "--ticks", "1", "--watch", "samples:name=p,fields=x", "--watch", "population",
        "--db", "real.db"});
   const Json before = contents("runs.db");
   const Exit exit = lockstep({"merge", "real.db"});
   EXPECT_EQ(exit.code, 2);
-  EXPECT_THAT(exit.err, HasSubstr("real.db: samples_p has a column 'x' of type INTEGER"));
+  EXPECT_THAT(exit.err, HasSubstr("real.db: cannot record samples_p"));
   EXPECT_EQ(contents("runs.db"), before);
   EXPECT_EQ(value("SELECT count(*) FROM runs"), 1);
   EXPECT_THAT(lockstep({"merge", "real.db", "gone.db", "--db", "new.db"}).err,

@@ -22,7 +22,6 @@ Experiment experiment_of(const Simulation& sim, const Recording::Options& option
   if (options.fingerprint_every) document["fingerprint_every"] = *options.fingerprint_every;
   Experiment experiment = resolve(document, catalog);
   experiment.set_up.params = options.params.texts;
-  experiment.fingerprint_every = digest_interval(experiment, sim);
   return experiment;
 }
 
@@ -33,7 +32,7 @@ struct Recording::State {
       : catalog(with_builtin_watchers(
             {{{.name = options.model, .set_up = already_set_up}}, options.watcher_types})),
         experiment(experiment_of(sim, options, catalog)),
-        recorder(sim, *experiment.fingerprint_every),
+        recorder(sim, digest_plan_of(experiment, sim)),
         watching(sim, recorder, std::cout) {}
 
   Catalog catalog;

@@ -66,8 +66,7 @@ Model bank() {
   return {.name = "bank",
           .summary = "Customers queue for tellers; a minute is a million ticks",
           .set_up = set_up,
-          .watchers = {"procedures"},
-          .fingerprint_every = 100'000'000};
+          .watchers = {"procedures"}};
 }
 
 }  // namespace lockstep::models

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <lockstep/fingerprint/digest.hpp>
+#include <lockstep/numbers/random.hpp>
 
 namespace lockstep {
 
@@ -17,8 +18,8 @@ std::string parts_as_json(const Digest& digest) {
   return json += '}';
 }
 
-Digest Digester::digest(const Population& population, const Environment& environment,
-                        const Post& post, const Journal& journal) {
+detail::StateHash Digester::hash_state(const Population& population, const Environment& environment,
+                                       auto visit) {
   const auto& types = population.types();
   while (state_.size() < types.size()) state_.emplace_back(types[state_.size()]->fields.size());
   for (auto& fields : state_) std::ranges::for_each(fields, &Hasher::clear);
@@ -32,23 +33,45 @@ Digest Digester::digest(const Population& population, const Environment& environ
     }
   }
 
-  Digest digest;
-  digest.parts.reserve(most_parts_);
-  const auto add_part = [&](std::string_view scope, char separator, std::string_view name,
-                            const Hasher& hasher) {
+  detail::StateHash state;
+  const auto add = [&](std::string_view scope, std::uint64_t key, char separator,
+                       std::string_view name, const Hasher& hasher) {
     if (hasher.empty()) return;
-    digest.parts.push_back({(std::string(scope) += separator) += name, hasher.digest()});
+    const std::uint64_t hash = hasher.digest();
+    // A sum, so that the order of types and fields does not count.
+    state.hash += Random(hash, static_cast<std::int64_t>(key + hash_text(name))).bits();
+    state.words += hasher.size();
+    visit(scope, separator, name, hash);
   };
   for (std::size_t t = 0; t < types.size(); ++t) {
-    for (std::size_t f = 0; f < state_[t].size(); ++f) {
-      add_part(types[t]->name, '.', types[t]->fields[f].name, state_[t][f]);
-    }
+    for (std::size_t f = 0; f < state_[t].size(); ++f)
+      add(types[t]->name, types[t]->key, '.', types[t]->fields[f].name, state_[t][f]);
   }
   for (const auto& feature : environment.features()) {
     feature_.clear();
     feature->hash(feature_);
-    add_part("environment", ':', feature->name(), feature_);
+    add("environment", 0, ':', feature->name(), feature_);
   }
+  return state;
+}
+
+detail::StateHash Digester::state(const Population& population, const Environment& environment) {
+  return hash_state(population, environment, [](auto... /*part*/) {});
+}
+
+Digest Digester::digest(const Population& population, const Environment& environment,
+                        const Post& post, const Journal& journal) {
+  Digest digest;
+  digest.parts.reserve(most_parts_);
+  const auto add_hash = [&](std::string_view scope, char separator, std::string_view name,
+                            std::uint64_t hash) {
+    digest.parts.push_back({(std::string(scope) += separator) += name, hash});
+  };
+  const auto add_part = [&](std::string_view scope, char separator, std::string_view name,
+                            const Hasher& hasher) {
+    if (!hasher.empty()) add_hash(scope, separator, name, hasher.digest());
+  };
+  digest.state = hash_state(population, environment, add_hash).hash;
   add_part("event", ':', "interventions", journal.interventions);
   add_part("event", ':', "births", journal.births);
   add_part("event", ':', "deaths", journal.deaths);

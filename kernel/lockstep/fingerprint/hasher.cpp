@@ -30,19 +30,19 @@ void Hasher::add_text(std::string_view text) {
 
 void Hasher::clear() {
   used_ = 0;
-  streaming_ = false;
+  flushed_ = 0;
 }
 
 void Hasher::flush() const {
-  if (!streaming_) XXH3_64bits_reset(state_.get());
+  if (flushed_ == 0) XXH3_64bits_reset(state_.get());
   XXH3_64bits_update(state_.get(), words_.data(), used_ * sizeof(std::uint64_t));
-  streaming_ = true;
+  flushed_ += used_;
   used_ = 0;
 }
 
 std::uint64_t Hasher::digest() const {
   // XXH3 gives the same hash in one call as in a stream, and one call is cheaper.
-  if (!streaming_) return XXH3_64bits(words_.data(), used_ * sizeof(std::uint64_t));
+  if (flushed_ == 0) return XXH3_64bits(words_.data(), used_ * sizeof(std::uint64_t));
   flush();
   return XXH3_64bits_digest(state_.get());
 }

@@ -33,7 +33,8 @@ class Hasher {
 
   void add_text(std::string_view text);
 
-  [[nodiscard]] bool empty() const { return used_ == 0 && !streaming_; }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] std::uint64_t size() const { return flushed_ + used_; }  ///< In words.
   void clear();
 
   /// The hash of all words so far. Asking for it changes no later answer.
@@ -44,7 +45,7 @@ class Hasher {
 
   std::shared_ptr<XXH3_state_s> state_;
   mutable std::uint32_t used_ = 0;
-  mutable bool streaming_ = false;
+  mutable std::uint64_t flushed_ = 0;
   std::array<std::uint64_t, capacity> words_;
 };
 

@@ -61,7 +61,7 @@ struct Model {
   Tick ticks = never;                   ///< The default limit.
   std::vector<std::string> watchers{};  ///< The default watchers, spelled as for --watch.
 
-  /// Ticks between stored digests. Left out, it grows with the size of the run: 1, 10 or 100.
+  /// The fewest ticks between stored digests, or 0 for none. Left out, it follows the population.
   std::optional<Tick> fingerprint_every{};
 };
 

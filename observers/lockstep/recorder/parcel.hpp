@@ -2,8 +2,8 @@
 #pragma once
 
 #include <lockstep/fields/column.hpp>
-#include <lockstep/schema/batch.hpp>
-#include <lockstep/schema/records.hpp>
+#include <lockstep/schema/values/batch.hpp>
+#include <lockstep/schema/values/records.hpp>
 #include <optional>
 #include <vector>
 

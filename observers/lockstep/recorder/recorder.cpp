@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <lockstep/kernel.hpp>
 #include <lockstep/recorder/recorder.hpp>
+#include <lockstep/schema/values/text.hpp>
 
 namespace lockstep {
 namespace {
@@ -20,19 +23,27 @@ struct Recorder::Clerk final : Watcher, TickListener {
   Recorder& recorder;
 };
 
-Recorder::Recorder(Simulation& sim, Tick fingerprint_every, Clock::time_point started)
+Recorder::Recorder(Simulation& sim, detail::DigestPlan digests, Clock::time_point started)
     : sim_(sim),
-      fingerprint_every_(fingerprint_every),
+      digest_plan_(digests),
       started_(started),
-      integer_metrics_(
-          table("metrics", {{"name", ValueType::text}, {"value", ValueType::integer}}, builtin)),
-      real_metrics_(
-          table("metrics", {{"name", ValueType::text}, {"value", ValueType::real}}, builtin)),
-      fingerprints_(table("fingerprints", {{"digest", ValueType::text}, {"parts", ValueType::text}},
+      metrics_(table(
+          "metrics",
+          {{"name", ValueType::text}, {"value", ValueType::integer}, {"value", ValueType::real}},
+          builtin)),
+      fingerprints_(table("fingerprints",
+                          {{"digest", ValueType::text},
+                           {"parts", ValueType::text},
+                           {"history", ValueType::integer}},
                           builtin)) {}
 
 Table& Recorder::table(std::string name, const std::vector<TableColumn>& columns,
                        schema::Destination destination) {
+  if (destination == schema::Destination::series || destination == schema::Destination::samples) {
+    const std::string& taken = series_names_.try_emplace(schema::folded(name), name).first->second;
+    if (taken != name)
+      throw InputError(fmt::format("SQL cannot tell the tables {} and {} apart", taken, name));
+  }
   schema::TableLayout layout{std::move(name), {}, destination};
   for (const TableColumn& column : columns) {
     layout.columns.push_back({column.name, sql_type_of(column.type)});
@@ -40,16 +51,21 @@ Table& Recorder::table(std::string name, const std::vector<TableColumn>& columns
   return tables_.emplace_back(*this, std::move(layout));
 }
 
+std::set<std::string> Recorder::series_names() const {
+  const auto names = series_names_ | std::views::values;
+  return {names.begin(), names.end()};
+}
+
 void Recorder::metric(Tick tick, std::string_view name, std::int64_t value) {
   note_last(tick, name, value);
-  integer_metrics_.fill(name, value);
-  integer_metrics_.end_rows(1, tick);
+  metrics_.fill(name, value, std::nullopt);
+  metrics_.end_rows(1, tick);
 }
 
 void Recorder::metric(Tick tick, std::string_view name, double value) {
   note_last(tick, name, value);
-  real_metrics_.fill(name, value);
-  real_metrics_.end_rows(1, tick);
+  metrics_.fill(name, std::nullopt, value);
+  metrics_.end_rows(1, tick);
 }
 
 void Recorder::note_last(Tick tick, std::string_view name, Metric::Value value) {
@@ -59,21 +75,17 @@ void Recorder::note_last(Tick tick, std::string_view name, Metric::Value value) 
 }
 
 void Recorder::store_final_metrics() {
-  std::array<Table*, std::variant_size_v<Metric::Value>> by_type{};
+  Table& finals = table("final_metrics",
+                        {{"name", ValueType::text},
+                         {"tick", ValueType::integer},
+                         {"value", ValueType::integer},
+                         {"value", ValueType::real}},
+                        schema::Destination::events);
   for (const auto& [name, last] : last_metrics_) {
-    std::visit(
-        [&, &name = name, &last = last]<class N>(N value) {
-          Table*& finals = by_type[last.second.index()];
-          if (finals == nullptr) {
-            finals = &table("final_metrics",
-                            {{"name", ValueType::text},
-                             {"tick", ValueType::integer},
-                             {"value", value_type_of<N>()}},
-                            schema::Destination::events);
-          }
-          finals->add(name, last.first, value);
-        },
-        last.second);
+    const auto& [tick, value] = last;
+    const auto* integer = std::get_if<std::int64_t>(&value);
+    integer != nullptr ? finals.add(name, tick, *integer, std::nullopt)
+                       : finals.add(name, tick, std::nullopt, std::get<double>(value));
   }
 }
 
@@ -104,11 +116,12 @@ void Recorder::end_tick() {
     std::visit([&](auto value) { metric(reported.tick, reported.name, value); }, reported.value);
   }
   const Tick now = sim_.now();
-  const bool keep =
-      fingerprint_every_ > 0 &&
-      (whole_tick_ < 0 || now / fingerprint_every_ > whole_tick_ / fingerprint_every_);
+  const bool keep = digest_plan_.every > 0 && now >= next_digest_;
+  if (keep) next_digest_ = digest_plan_.next_after(now);
   const bool commit = writer_ && writer_->wants_commit();
-  if (keep || commit) note(sim_.digest());
+  const Digest digest = keep || commit ? sim_.digest() : Digest();
+  history_.add(sim_, digest_plan_, keep ? &digest : nullptr);
+  if (keep || commit) note(digest);
   if (keep) keep_digest();
   store_new_files();
   keep_rows();
@@ -125,7 +138,8 @@ void Recorder::store_new_files() {
         schema::Destination::events);
   }
   for (const auto& [path, content] : sim_.files().all()) {
-    if (stored_files_.insert(path).second) files_->add(path, to_hex(hash_text(content)), content);
+    if (stored_files_.insert(path).second)
+      files_->add(schema::readable(path), to_hex(hash_text(content)), content);
   }
 }
 
@@ -137,7 +151,7 @@ void Recorder::note(const Digest& digest) {
 
 void Recorder::keep_digest() {
   if (std::exchange(kept_digest_tick_, digested_.tick) == digested_.tick) return;
-  fingerprints_.add(digested_.digest, digested_.parts);
+  fingerprints_.add(digested_.digest, digested_.parts, history_.hash());
 }
 
 void Recorder::keep_rows() {
@@ -201,7 +215,7 @@ RunResult Recorder::fail(const std::string& error, const DigestAt& digest_at) {
 }
 
 RunResult Recorder::end(Status status, std::string error) {
-  if (fingerprint_every_ > 0 && !digested_.digest.empty()) keep_digest();
+  if (digest_plan_.every > 0 && !digested_.digest.empty()) keep_digest();
   if (status == Status::finished) store_final_metrics();
   store_new_files();  // Also those of a failed tick, so that a replay can fail in the same way.
   keep_rows();

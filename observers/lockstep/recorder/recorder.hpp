@@ -6,6 +6,7 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
+#include <lockstep/recorder/digest_plan.hpp>
 #include <lockstep/recorder/table.hpp>
 #include <lockstep/recorder/writer_thread.hpp>
 #include <lockstep/simulation.hpp>
@@ -42,14 +43,17 @@ class Recorder {
   /// Finds the digest at a tick that the simulation has gone past, if it can.
   using DigestAt = std::function<std::optional<Digest>(Tick)>;
 
-  /// Keeps a digest every `fingerprint_every` ticks, or none for 0. Seconds count from `started`.
-  Recorder(Simulation& sim, Tick fingerprint_every, Clock::time_point started = Clock::now());
+  /// Seconds count from `started`.
+  Recorder(Simulation& sim, detail::DigestPlan digests, Clock::time_point started = Clock::now());
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
   /// A table that SQL sees under `name`, with `run` and `tick` before these columns.
   Table& table(std::string name, const std::vector<TableColumn>& columns,
                schema::Destination destination = schema::Destination::series);
+
+  /// Those that watchers have asked for so far.
+  [[nodiscard]] std::set<std::string> series_names() const;
 
   /// Adds a row to `metrics`.
   void metric(Tick tick, std::string_view name, std::int64_t value);
@@ -107,17 +111,20 @@ class Recorder {
   RunResult end(Status status, std::string error);
 
   Simulation& sim_;
-  Tick fingerprint_every_;
+  detail::DigestPlan digest_plan_;
+  detail::History history_;
   Clock::time_point started_;
   std::deque<Table> tables_;
-  Table& integer_metrics_;
-  Table& real_metrics_;
+  std::map<std::string, std::string>
+      series_names_;  // As SQL compares them, and as they are spelled.
+  Table& metrics_;
   Table& fingerprints_;
   std::map<std::string, std::pair<Tick, Metric::Value>, std::less<>> last_metrics_;
   Table* files_ = nullptr;
   std::set<std::string> stored_files_;
   Tick catching_up_to_ = -1;
   Tick whole_tick_ = -1;
+  Tick next_digest_ = 0;
   Tick kept_digest_tick_ = -1;
   schema::Checkpoint digested_;
   std::string amendment_;

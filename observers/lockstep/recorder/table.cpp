@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <lockstep/recorder/recorder.hpp>
 #include <lockstep/recorder/table.hpp>
+#include <lockstep/schema/layout/stored_series.hpp>
 #include <lockstep/simulation.hpp>
 
 namespace lockstep {

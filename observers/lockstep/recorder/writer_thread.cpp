@@ -69,6 +69,16 @@ void WriterThread::store(const Parcel& parcel) {
   for (const ColumnBatch& batch : parcel.batches) {
     if (batch.whole_rows > 0) store_.append(*batch.layout, batch.view(0, batch.whole_rows));
   }
+  // Small commits let the log start again early, and so reuse its memory.
+  constexpr std::size_t values_a_commit = 1'000'000;
+  for (const ColumnBatch& batch : parcel.batches) {
+    if (batch.layout->destination != schema::Destination::events)
+      uncommitted_values_ += batch.rows * batch.columns.size();
+  }
+  if (uncommitted_values_ >= values_a_commit) {
+    uncommitted_values_ = 0;
+    commit_wanted_ = true;
+  }
   if (orders.tick_failed) {
     store_.close_tick(false);
     store_.undeliver(orders.last_whole_tick);

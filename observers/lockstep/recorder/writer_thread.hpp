@@ -48,6 +48,7 @@ class WriterThread {
   std::condition_variable changed_;
   std::size_t sent_ = 0;
   std::size_t stored_ = 0;
+  std::size_t uncommitted_values_ = 0;
   bool closing_ = false;
   std::atomic<bool> commit_wanted_ = store_.has_readers();  // They see tick 0 at once.
   std::atomic<bool> failed_ = false;

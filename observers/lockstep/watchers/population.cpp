@@ -4,28 +4,20 @@
 namespace lockstep {
 namespace {
 
-Table& table_of_roles(Recorder& recorder, const char* name) {
-  return recorder.table(name,
-                        {{"agent", ValueType::address},
-                         {"group_name", ValueType::text},
-                         {"role", ValueType::text},
-                         {"at", ValueType::integer}},
-                        schema::Destination::events);
-}
+using schema::LifeEvent;
 
 // When its window opens it records all that is there, and from then on each change. One serves all
 // of a run's requests, with a window that spans theirs.
 class Census final : public Watcher, public PopulationListener {
  public:
   explicit Census(Recorder& recorder)
-      : agents_(recorder.table("agents",
-                               {{"agent", ValueType::address},
-                                {"type", ValueType::text},
-                                {"name", ValueType::text},
-                                {"at", ValueType::integer}},
-                               schema::Destination::events)),
-        memberships_(table_of_roles(recorder, "memberships")),
-        last_roles_(table_of_roles(recorder, "last_roles")) {}
+      : lives_(recorder.table("lives",
+                              {{"agent", ValueType::address},
+                               {"event", ValueType::integer},
+                               {"tick", ValueType::integer},
+                               {"type or group", ValueType::text},
+                               {"name or role", ValueType::text}},
+                              schema::Destination::events)) {}
 
   void last_until(Tick tick) { last_tick_ = std::max(last_tick_, tick); }
 
@@ -34,10 +26,10 @@ class Census final : public Watcher, public PopulationListener {
     open_ = true;
     for (const AgentRun run : sim().population().everyone()) {
       for (std::size_t i = 0; i < run.count; ++i)
-        record(run.address(i), {}, since(run.address(i), {}));
+        record_start(run.address(i), {}, since(run.address(i), {}));
     }
     for (const Role role : sim().organisation().named_roles()) {
-      for (const Address agent : role.players()) record(agent, role, since(agent, role));
+      for (const Address agent : role.players()) record_start(agent, role, since(agent, role));
     }
     earlier_.clear();
   }
@@ -56,7 +48,7 @@ class Census final : public Watcher, public PopulationListener {
   void change(Address agent, Role role, bool begins) {
     if (sim().now() > last_tick_) return;
     if (open_) {
-      record(agent, role, sim().now());
+      begins ? record_start(agent, role, sim().now()) : record_end(agent, role);
     } else if (begins) {
       earlier_[spell(agent, role)] = sim().now();
     } else {
@@ -69,20 +61,24 @@ class Census final : public Watcher, public PopulationListener {
     return found == earlier_.end() ? 0 : found->second;
   }
 
-  void record(Address agent, Role role, Tick at) {
-    const Slot slot = sim().population().find(agent);
-    Chunk& chunk = sim().population().chunk(slot);
-    if (role) {
-      Table& table = chunk.life(slot) == Life::dead ? last_roles_ : memberships_;
-      table.add(agent, role.group().name(), role.name(), at);
-    } else {
-      agents_.add(agent, chunk.type.name, sim().population().name(agent), at);
-    }
+  void record_start(Address agent, Role role, Tick at) {
+    if (role) return lives_.add(agent, LifeEvent::role_taken, at, role.group().name(), role.name());
+    const Population& population = sim().population();
+    const std::string_view name = population.name(agent);
+    lives_.add(agent, LifeEvent::birth, at, population.chunk(population.find(agent)).type.name,
+               name.empty() ? std::nullopt : std::optional(name));
   }
 
-  Table& agents_;
-  Table& memberships_;
-  Table& last_roles_;
+  void record_end(Address agent, Role role) {
+    if (!role)
+      return lives_.add(agent, LifeEvent::death, sim().now(), std::string_view(),
+                        std::string_view());
+    const Slot slot = sim().population().find(agent);
+    if (sim().population().chunk(slot).life(slot) == Life::dead) return;  // Its death comes next.
+    lives_.add(agent, LifeEvent::role_left, sim().now(), role.group().name(), role.name());
+  }
+
+  Table& lives_;
   Tick last_tick_ = 0;
   bool open_ = false;
   std::map<Spell, Tick> earlier_;  // What began between the set-up and the window.

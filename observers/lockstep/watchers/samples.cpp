@@ -54,7 +54,7 @@ class Samples : public Watcher {
     std::vector<TableColumn> columns{{"agent", ValueType::address}};
     for (const FieldProbe& probe : fields_.probes())
       columns.push_back({probe.field(), probe.type()});
-    table_ = &recorder_.table(name_, columns);
+    table_ = &recorder_.table(name_, columns, schema::Destination::samples);
   }
 
   Snapshot subset() {

@@ -34,6 +34,15 @@ Group Watching::group(const std::string& name) const {
 
 Role Watching::role(const std::string& group, const std::string& name) const {
   if (const Role named = sim_.organisation().find(group, name)) return named;
+  if (group.empty()) {
+    // Listed once, or a watcher for each of many roles would take quadratic time.
+    if (roles_by_name_.empty()) {
+      for (const Role role : sim_.organisation().named_roles()) roles_by_name_[role.name()] = role;
+    }
+    const auto known = roles_by_name_.find(name);
+    if (known != roles_by_name_.end() && !sim_.organisation().is_ambiguous(known->second))
+      return known->second;
+  }
   const std::vector<Role> roles =
       matching(matching(sim_.organisation().named_roles(), "group", group, group_name), "role",
                name, [](Role role) { return role.name(); });

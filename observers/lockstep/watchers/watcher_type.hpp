@@ -62,6 +62,7 @@ class Watching {
  private:
   Simulation& sim_;
   std::map<std::type_index, std::shared_ptr<void>> shared_;
+  mutable std::map<std::string, Role> roles_by_name_;
 };
 
 struct WatcherType {

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <lockstep/schema/archive.hpp>
 #include <lockstep/schema/format.hpp>
-#include <lockstep/schema/series.hpp>
+#include <lockstep/schema/layout/layout.hpp>
 #include <lockstep/schema/sql.hpp>
+#include <lockstep/schema/values/text.hpp>
 
 namespace lockstep::schema {
 
-Archive::Archive(const std::filesystem::path& file) : files_{open_for_reading(file)} {
+Archive::Archive(const std::filesystem::path& file)
+    : files_{open_for_reading(file)},
+      layout_(std::make_shared<Layout>(files_[0]->db(), files_)),
+      prepared_(std::make_shared<std::map<const char*, Rows>>()) {
   files_[0]->db().exec("BEGIN");
 }
 
@@ -46,27 +50,47 @@ void Archive::attach(const std::filesystem::path& file, const std::string& name)
   }
 }
 
-NamedValues Archive::seed_and_params(std::int64_t run) const {
-  return named_values(sql::read::params, {run});
+Rows& Archive::prepared(const char* sql, const std::vector<Value>& arguments) const {
+  const auto [entry, is_new] =
+      prepared_->try_emplace(sql, files_[0]->db().getHandle(), sql, arguments, files_);
+  if (!is_new) entry->second.restart(arguments);
+  return entry->second;
+}
+
+NamedValues Archive::named_values(const char* sql, const std::vector<Value>& arguments) const {
+  NamedValues values;
+  for (Rows& rows = prepared(sql, arguments); rows.next();)
+    values.emplace_back(rows.text(0), rows.value(1));
+  return values;
 }
 
 std::vector<std::int64_t> Archive::find(const std::string& name) const {
   std::vector<std::int64_t> ids;
-  for (Rows rows = query(sql::read::find_run, {name}); rows.next();) ids.push_back(rows.integer(0));
+  const auto collect = [&](const char* sql) {
+    for (Rows& rows = prepared(sql, {name}); rows.next();) ids.push_back(rows.integer(0));
+  };
+  // An id or 'last' comes before a label that is spelled the same.
+  collect("SELECT id FROM runs WHERE id = CAST(?1 AS INTEGER) AND CAST(id AS TEXT) = ?1");
+  if (name == "last") collect("SELECT id FROM runs WHERE ?1 NOT NULL ORDER BY id DESC LIMIT 1");
+  if (ids.empty()) collect("SELECT id FROM runs WHERE label = ?");
   return ids;
 }
 
 std::vector<std::string> Archive::labels() const {
   std::vector<std::string> labels;
-  for (Rows rows = query(sql::read::labels); rows.next();) labels.emplace_back(rows.text(0));
+  for (Rows rows = query("SELECT DISTINCT label FROM runs WHERE label NOT NULL"); rows.next();)
+    labels.emplace_back(rows.text(0));
   return labels;
 }
 
-Rows Archive::runs() const { return query(sql::read::runs); }
-Rows Archive::digests(std::int64_t run) const { return query(sql::read::digests, {run}); }
+Rows Archive::runs() const {
+  return query(
+      "SELECT id, model, label, seed, status, ticks, fingerprint, started_at, "
+      "round(seconds, 3) AS seconds FROM runs ORDER BY id");
+}
 
 NamedValues Archive::run(std::int64_t id) const {
-  Rows rows = query(sql::read::run, {id});
+  Rows& rows = prepared("SELECT * FROM runs WHERE id = ?", {id});
   if (!rows.next()) throw Refusal(fmt::format("there is no run {}", id));
   NamedValues values;
   for (const std::string& column : rows.columns())
@@ -74,77 +98,93 @@ NamedValues Archive::run(std::int64_t id) const {
   return values;
 }
 
-NamedValues Archive::named_values(const char* sql, const std::vector<Value>& arguments) const {
-  const auto [entry, is_new] =
-      prepared_.try_emplace(sql, files_[0]->db().getHandle(), sql, arguments, files_);
-  Rows& rows = entry->second;
-  if (!is_new) rows.restart(arguments);
-  NamedValues values;
-  while (rows.next()) values.emplace_back(rows.text(0), rows.value(1));
+std::string Archive::experiment(std::int64_t run) const {
+  return named_values("SELECT experiment, NULL FROM runs WHERE id = ?", {run}).at(0).first;
+}
+
+NamedValues Archive::seed_and_params(std::int64_t run) const {
+  NamedValues values = named_values("SELECT 'seed', seed FROM runs WHERE id = ?", {run});
+  for (auto& [name, value] : named_values(Layout::params_of_run, {run}))
+    values.emplace_back(name == "seed" ? "param_seed" : name, std::move(value));
   return values;
 }
 
+Rows Archive::digests(std::int64_t run) const { return layout_->digests(run); }
+
 std::string Archive::digest_parts(std::int64_t run, std::int64_t tick) const {
-  Rows rows = query(sql::read::digest_parts, {run, tick});
+  Rows rows = query(
+      "SELECT parts FROM fingerprints WHERE run = ?1 AND tick = ?2 UNION ALL "
+      "SELECT fingerprint_parts FROM runs WHERE id = ?1 AND ticks = ?2",
+      {run, tick});
   return rows.next() ? std::string(rows.text(0)) : "{}";
 }
 
 NamedValues Archive::final_metrics(std::int64_t run) const {
-  return named_values(sql::read::final_metrics, {run});
+  NamedValues values =
+      named_values("SELECT name, value FROM final_metrics WHERE run = ? ORDER BY name", {run});
+  // A run that did not finish has none, and gives those of its last tick that has any.
+  return values.empty() ? metrics_at(run, layout_->last_tick_of("metrics", run)) : values;
 }
 
 NamedValues Archive::metrics_at(std::int64_t run, std::int64_t tick) const {
-  return named_values(sql::read::metrics_at, {run, tick});
+  return named_values("SELECT name, value FROM metrics WHERE run = ? AND tick = ? ORDER BY name",
+                      {run, tick});
 }
 
-NamedValues Archive::files(std::int64_t run) const { return named_values(sql::read::files, {run}); }
+NamedValues Archive::files(std::int64_t run) const {
+  return named_values("SELECT path, digest FROM files WHERE run = ?", {run});
+}
 
 std::optional<std::string> Archive::file_content(std::int64_t run, const std::string& path) const {
-  Rows rows = query(sql::read::file_content, {run, path});
+  Rows rows = query("SELECT content FROM files WHERE run = ? AND path = ?", {run, readable(path)});
   return rows.next() ? std::optional(std::string(rows.text(0))) : std::nullopt;
 }
 
 Rows Archive::finished_runs(const std::string& label) const {
-  return query(sql::read::finished_runs, {label});
-}
-Rows Archive::swept() const { return query(sql::read::swept); }
-Rows Archive::arms(const std::string& label) const { return query(sql::read::arms, {label}); }
-
-Rows Archive::endings() const { return query(sql::read::endings); }
-Rows Archive::all_final_metrics() const { return query(sql::read::all_final_metrics); }
-
-std::string Archive::experiment(std::int64_t run) const {
-  return std::get<std::string>(named_values(sql::read::experiment, {run}).at(0).second);
+  return query(
+      "SELECT id, seed, experiment FROM runs "
+      "WHERE status = 'finished' AND ?1 IN ('', label) ORDER BY id",
+      {label});
 }
 
-std::vector<std::string> Archive::series_names() const {
-  std::vector<std::string> names;
-  for (Rows rows = query(sql::read::series_names); rows.next();) names.emplace_back(rows.text(0));
-  return names;
+// Those that have come to their own end, and not to that of their storage.
+Rows Archive::swept() const {
+  return query(
+      "SELECT digest, status, build_id FROM sweep_runs CROSS JOIN runs ON id = run "
+      "WHERE status = 'finished' OR (status = 'failed' AND error NOT LIKE 'cannot store%') "
+      "ORDER BY run");
+}
+
+Rows Archive::arms(const std::string& label) const { return query(Layout::counted_runs, {label}); }
+Rows Archive::endings() const { return query("SELECT id, status, error FROM runs ORDER BY id"); }
+Rows Archive::all_final_metrics() const {
+  return query("SELECT run, name, value FROM final_metrics");
+}
+
+std::vector<std::string> Archive::series_names(std::int64_t run) const {
+  return layout_->series_names(run);
+}
+
+Rows Archive::ticks_of(const std::string& series, std::int64_t run, std::int64_t from) const {
+  return layout_->ticks_of(series, run, from);
 }
 
 std::vector<std::string> Archive::columns_of(const std::string& table) const {
-  std::vector<std::string> names;
-  for (StoredColumn& column : stored_columns(files_[0]->db(), table))
-    names.push_back(std::move(column.name));
+  std::vector<std::string> names = layout_->fields_of(table);
+  if (names.empty()) return query("SELECT * FROM " + identifier(table)).columns();
+  names.insert(names.begin(), {"run", "tick"});
   return names;
 }
 
-NamedValues Archive::series_sizes(std::int64_t run) const {
-  NamedValues sizes;
-  for (const std::string& name : series_names()) {
-    Rows size =
-        query(fmt::format(fmt::runtime(sql::read::series_size), fmt::arg("ticks", ticks_of(name))),
-              {run});
-    if (size.next() && size.integer(0) > 0) sizes.emplace_back(name, size.integer(0));
-  }
-  return sizes;
+NamedValues Archive::table_sizes(std::int64_t run) const { return layout_->sizes(run); }
+
+Rows Archive::known_columns() const {
+  return query(
+      "SELECT t.name, c.name FROM pragma_table_list AS t, pragma_table_info(t.name, t.schema) AS c "
+      "WHERE t.name NOT GLOB '_*' AND t.name NOT GLOB 'sqlite_*'");
 }
 
-NamedValues Archive::table_sizes(std::int64_t run) const {
-  NamedValues sizes = series_sizes(run);
-  std::ranges::move(named_values(sql::read::table_sizes, {run}), std::back_inserter(sizes));
-  return sizes;
-}
+Rows Archive::dictionary() const { return query(sql::dictionary); }
+Rows Archive::trace_events(std::int64_t run) const { return query(sql::trace, {run}); }
 
 }  // namespace lockstep::schema

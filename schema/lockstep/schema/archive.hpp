@@ -1,14 +1,17 @@
-// Reads a file of runs. All that one Archive returns comes from one state of the file.
+// Reads a file of runs. All that one Archive returns comes from one state of the file, and its
+// copies share that state.
 #pragma once
 
 #include <filesystem>
-#include <lockstep/schema/rows.hpp>
+#include <lockstep/schema/file/rows.hpp>
 #include <map>
 #include <memory>
 
 namespace lockstep::schema {
 
-/// Whether a file that exists has no tables yet. One that is not ours is refused.
+class Layout;
+
+/// Whether a file is absent, or has no tables yet. One that is not ours is refused.
 bool is_blank(const std::filesystem::path& file);
 
 class Archive {
@@ -34,7 +37,8 @@ class Archive {
   /// Every column of `runs`.
   [[nodiscard]] NamedValues run(std::int64_t id) const;
 
-  /// (tick, digest, parts) by tick, ending with the run's fingerprint.
+  /// (tick, digest, history) by tick, ending with the run's fingerprint. The history is a hash of
+  /// every state up to that tick, or NULL.
   [[nodiscard]] Rows digests(std::int64_t run) const;
 
   /// The parts of one of those digests, as JSON.
@@ -67,22 +71,40 @@ class Archive {
   [[nodiscard]] Rows all_final_metrics() const;
 
   [[nodiscard]] std::string experiment(std::int64_t run) const;
-  [[nodiscard]] std::vector<std::string> series_names() const;
+
+  /// The series that the run has watched, even if it has no rows in them.
+  [[nodiscard]] std::vector<std::string> series_names(std::int64_t run) const;
+
+  /// (tick, number of rows) of a run in a series, from this tick on.
+  [[nodiscard]] Rows ticks_of(const std::string& series, std::int64_t run,
+                              std::int64_t from = 0) const;
+
+  /// Of any table or view. A field whose type has changed is listed once.
   [[nodiscard]] std::vector<std::string> columns_of(const std::string& table) const;
 
-  /// How many rows the run has in each series in which it has some.
-  [[nodiscard]] NamedValues series_sizes(std::int64_t run) const;
-
-  /// The same, and then for the tables of agents, tasks and procedures.
+  /// How many rows the run has in each series and table of events in which it has some.
   [[nodiscard]] NamedValues table_sizes(std::int64_t run) const;
 
+  /// (table, column) of all that users can query, in every attached file.
+  [[nodiscard]] Rows known_columns() const;
+
+  /// (table, column, type, meaning) of this file. A table's own row has an empty column.
+  [[nodiscard]] Rows dictionary() const;
+
+  /// The run's tasks, procedures and messages, each an event in Chrome's trace format.
+  [[nodiscard]] Rows trace_events(std::int64_t run) const;
+
  private:
-  /// The (name, value) rows of a statement, which stays prepared for the next run.
+  /// A statement that stays prepared for the next run. `sql` must be a constant.
+  [[nodiscard]] Rows& prepared(const char* sql, const std::vector<Value>& arguments) const;
+
+  /// Its (name, value) rows.
   [[nodiscard]] NamedValues named_values(const char* sql,
                                          const std::vector<Value>& arguments) const;
 
   ReadFiles files_;  // The file itself, and then those that are attached.
-  mutable std::map<const char*, Rows> prepared_;
+  std::shared_ptr<const Layout> layout_;
+  std::shared_ptr<std::map<const char*, Rows>> prepared_;
 };
 
 }  // namespace lockstep::schema

@@ -4,10 +4,6 @@
 #include <lockstep/schema/store.hpp>
 #include <vector>
 
-namespace SQLite {
-class Database;
-}
-
 namespace lockstep::schema {
 
 class ReadableFile;
@@ -36,11 +32,8 @@ class Merger {
  private:
   void merge_attached(ReadableFile& reader, Ids ids);
   void copy(ReadableFile& reader, const std::vector<std::int64_t>& runs, Ids ids);
-  void copy_series(const std::string& name);
-  void copy_table(const std::string& name, const std::string& definition);
 
   Store store_;
-  SQLite::Database& db_;
   Tally tally_;
 };
 

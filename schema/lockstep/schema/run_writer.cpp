@@ -1,61 +1,39 @@
-#include <SQLiteCpp/VariadicBind.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/uuid/random_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
-#include <lockstep/schema/batch_buffer.hpp>
 #include <lockstep/schema/connection.hpp>
-#include <lockstep/schema/erasure.hpp>
 #include <lockstep/schema/run_writer.hpp>
-#include <lockstep/schema/sql.hpp>
-#include <optional>
+#include <lockstep/schema/values/batch_buffer.hpp>
+#include <lockstep/schema/values/text.hpp>
+#include <unordered_set>
 
 namespace lockstep::schema {
 namespace {
 
 std::int64_t insert_run(Connection& connection, const RunInputs& inputs) {
   const Provenance& from = inputs.provenance;
-  SQLite::Statement& insert = connection.statement(sql::write::begin_run);
-  insert.bind(":uuid", to_string(boost::uuids::random_generator()()));
-  if (inputs.id) insert.bind(":id", *inputs.id);
-  insert.bind(":replay_of", inputs.replay_of);
-  insert.bind(":model", inputs.model);
-  insert.bind(":label", inputs.label);
-  insert.bind(":seed", inputs.seed);
-  insert.bind(":reproducible", inputs.reproducible ? 1 : 0);
-  insert.bind(":experiment", inputs.experiment);
-  insert.bind(":version", from.lockstep_version);
-  insert.bind(":commit", from.git_commit);
-  insert.bind(":dirty", from.git_dirty ? 1 : 0);
-  insert.bind(":build_id", from.build_id);
-  insert.bind(":compiler", from.compiler);
-  insert.bind(":flags", from.compiler_flags);
-  insert.bind(":host", from.host);
-  insert.bind(":command_line", from.command_line);
-  insert.exec();
-  return connection.db.getLastInsertRowid();
-}
-
-void insert_params(Connection& connection, std::int64_t run, const NamedValues& params) {
-  SQLite::Statement& insert = connection.statement(sql::write::param);
-  for (const auto& [name, value] : params) {
-    insert.reset();
-    insert.clearBindings();
-    insert.bind(1, run);
-    insert.bind(2, name);
-    std::visit(
-        [&]<class T>(const T& held) {
-          if constexpr (!std::is_same_v<T, std::monostate>) insert.bind(3, held);
-        },
-        value);
-    insert.exec();
+  connection.statements.run(
+      R"(INSERT INTO runs (
+           id, uuid, model, label, seed, status, started_at, lockstep_version, git_commit, git_dirty,
+           build_id, compiler, compiler_flags, host, command_line, reproducible, replay_of, experiment)
+         VALUES (
+           ?, ?, ?, nullif(?, ''), ?, 'running', strftime('%Y-%m-%dT%H:%M:%fZ'), ?, nullif(?, ''), ?,
+           nullif(?, ''), ?, ?, ?, ?, ?, nullif(?, ''), ?))",
+      {inputs.id ? Cell(*inputs.id) : Cell(), to_string(boost::uuids::random_generator()()),
+       readable(inputs.model), readable(inputs.label), inputs.seed, from.lockstep_version,
+       from.git_commit, from.git_commit.empty() ? Cell() : Cell(std::int64_t{from.git_dirty}),
+       from.build_id, from.compiler, readable(from.compiler_flags), readable(from.host),
+       readable(from.command_line), std::int64_t{inputs.reproducible}, inputs.replay_of,
+       readable(inputs.experiment)});
+  const std::int64_t run = connection.file->db().getLastInsertRowid();
+  for (const auto& [name, value] : inputs.params) connection.layout.add_param(run, name, value);
+  if (const auto& place = inputs.sweep) {
+    connection.statements.run(
+        "INSERT INTO sweep_runs (run, arm, replicate, digest) VALUES (?, ?, ?, ?)",
+        {run, place->arm, place->replicate, place->digest});
   }
-}
-
-void insert_place(Connection& connection, std::int64_t run, const SweepPlace& place) {
-  SQLite::Statement& insert = connection.statement(sql::write::sweep_run);
-  SQLite::bind(insert, run, place.arm, place.replicate, place.digest);
-  insert.exec();
+  return run;
 }
 
 }  // namespace
@@ -66,20 +44,37 @@ struct RunWriter::State {
   WritableFile& file = *connection.file;
   std::int64_t run = 0;
   bool holds_run = false;
-  // Events change rows that are already there, so they wait here until their tick is whole.
-  std::vector<std::pair<const TableLayout*, BatchBuffer>> events{};
-  std::optional<std::map<std::string, std::int64_t>>
-      open_tick{};  // The last row before it, by series.
+  bool is_committed = true;
+  std::unordered_set<Sink*> sinks{};
+  std::optional<std::unordered_set<Sink*>> open_tick{};  // The sinks that have rows of it.
   std::int64_t resumed_at = -1;
   double earlier_seconds = 0;
 
   ~State() {
-    connection.roll_back();
+    roll_back();
     if (holds_run) file.claim()->release(run);
   }
 
-  // As late as possible, because it locks other writers out.
-  void begin() { file.begin(); }
+  // The transaction begins as late as possible, because it locks other writers out.
+  void change(auto work) {
+    naming(file.name(), [&] {
+      is_committed = false;
+      file.begin();
+      work();
+    });
+  }
+
+  void commit() {
+    naming(file.name(), [&] { file.commit(); });
+    is_committed = true;
+  }
+
+  void roll_back() {
+    if (std::exchange(is_committed, true)) return;
+    sinks.clear();
+    open_tick.reset();
+    connection.roll_back();
+  }
 
   void hold_run() {
     file.claim()->hold(run);
@@ -87,135 +82,121 @@ struct RunWriter::State {
     file.copy_log_on_another_thread();
   }
 
-  void hold(const TableLayout& table, const Batch& batch) {
-    auto held = std::ranges::find(events, &table, [](const auto& entry) { return entry.first; });
-    if (held == events.end()) held = events.emplace(held, &table, table.columns);
-    held->second.append(batch);
-  }
-
-  void store_events() {
-    for (auto& [table, held] : events) {
-      if (held.size() > 0) connection.sink(*table).append(run, held.view());
-      held.truncate(0);
-    }
+  Sink& sink(const TableLayout& table) {
+    Sink& found = connection.sink(table);
+    if (sinks.insert(&found).second) found.start(run);
+    return found;
   }
 };
 
 RunWriter::RunWriter(Store store, const RunInputs& inputs,
                      std::span<const TableLayout* const> tables)
     : state_(new State{std::move(store)}) {
-  Connection& connection = state_->connection;
-  state_->begin();
-  if (has_readers()) mark_crashes(state_->file);
-  state_->run = insert_run(connection, inputs);
-  insert_params(connection, run(), inputs.params);
-  if (inputs.sweep) insert_place(connection, run(), *inputs.sweep);
-  for (const TableLayout* table : tables) connection.sink(*table);
+  state_->change([&] {
+    if (has_readers()) {
+      mark_crashes(state_->file);
+      state_->connection.layout.restore_statistics();
+    }
+    state_->run = insert_run(state_->connection, inputs);
+    for (const TableLayout* table : tables) state_->sink(*table);
+  });
   if (!has_readers()) return;
   state_->hold_run();
-  state_->file.commit();
+  state_->commit();
 }
 
 RunWriter::RunWriter(Store store, std::int64_t run, std::int64_t tick)
     : state_(new State{std::move(store)}) {
-  SQLite::Database& db = state_->connection.db;
-  state_->begin();
-  mark_crashes(state_->file);
-  SQLite::Statement progress(db, sql::read::progress);
-  progress.bind(1, run);
-  if (!progress.executeStep() || progress.getColumn(0).getInt64() != tick) {
-    throw Refusal(fmt::format("run {} is being written by another process", run));
-  }
   state_->run = run;
   state_->resumed_at = tick;
-  state_->earlier_seconds = progress.getColumn(1).getDouble();
-  progress.reset();
+  state_->change([&] {
+    mark_crashes(state_->file);
+    Rows progress(state_->file.db().getHandle(),
+                  "SELECT coalesce(seconds, 0.0) FROM runs "
+                  "WHERE id = ? AND status != 'finished' AND coalesce(ticks, -1) = ?",
+                  {run, tick});
+    if (!progress.next())
+      throw Refusal(fmt::format("run {} is being written by another process", run));
+    state_->earlier_seconds = std::get<double>(progress.cell(0));
+  });
   state_->hold_run();
-  state_->file.commit();
+  state_->commit();
 }
 
 RunWriter::~RunWriter() = default;
 
 void RunWriter::reopen(const std::string& command_line) {
-  state_->begin();
-  erase_ticks_from(state_->connection.db, run(), state_->resumed_at);
-  SQLite::Statement& update = state_->connection.statement(sql::write::reopen_run);
-  SQLite::bind(update, run(), command_line);
-  update.exec();
+  state_->change([&] {
+    state_->connection.layout.erase_ticks_from(run(), state_->resumed_at);
+    state_->connection.statements.run(
+        "UPDATE runs SET status = 'running', error = NULL, ended_at = NULL, "
+        "command_line = command_line || '; ' || ? WHERE id = ?",
+        {command_line, run()});
+  });
 }
 
 std::int64_t RunWriter::run() const { return state_->run; }
 bool RunWriter::has_readers() const { return state_->file.kind() == FileKind::lasting; }
-
 std::string RunWriter::file() const { return state_->file.name(); }
 
 void RunWriter::append(const TableLayout& table, const Batch& batch) {
-  state_->begin();
-  Sink& sink = state_->connection.sink(table);
-  if (state_->open_tick && table.destination == Destination::events)
-    return state_->hold(table, batch);
-  if (state_->open_tick && !state_->open_tick->contains(table.name))
-    (*state_->open_tick)[table.name] = last_row_of(state_->connection.db, table.name);
-  sink.append(run(), batch);
+  if (state_->file.kind() == FileKind::discarded) return;
+  // The content of a file is bytes.
+  const std::optional<BatchBuffer> mended =
+      table.name == "files" ? std::nullopt : with_readable_text(batch, table.columns);
+  state_->change([&] {
+    Sink& sink = state_->sink(table);
+    if (state_->open_tick && state_->open_tick->insert(&sink).second) sink.mark();
+    mended ? sink.append(mended->view()) : sink.append(batch);
+  });
 }
 
 void RunWriter::open_tick() {
   if (!state_->open_tick) state_->open_tick.emplace();
 }
 
-// Not by a savepoint. Before SQLite 3.50.2, a commit after ROLLBACK TO can leave a log in which
-// recovery drops this and every later transaction.
 void RunWriter::close_tick(bool keep) {
   if (!state_->open_tick) return;
-  if (keep) {
-    state_->store_events();
-  } else {
-    state_->events.clear();
-    for (const auto& [series, row] : *state_->open_tick)
-      erase_rows_after(state_->connection.db, run(), series, row);
-  }
+  state_->change([&] {
+    for (Sink* sink : *state_->open_tick) keep ? sink->keep() : sink->take_back();
+  });
   state_->open_tick.reset();
 }
 
 void RunWriter::commit(const Checkpoint& checkpoint, double seconds) {
-  state_->begin();
   close_tick(true);
-  SQLite::Statement& update = state_->connection.statement(sql::write::progress);
-  update.bind(":run", run());
-  update.bind(":tick", checkpoint.tick);
-  update.bind(":digest", checkpoint.digest);
-  update.bind(":parts", checkpoint.parts);
-  update.bind(":seconds", state_->earlier_seconds + seconds);
-  update.exec();
-  state_->file.commit();
+  state_->change([&] {
+    for (Sink* sink : state_->sinks) sink->flush();
+    state_->connection.statements.run(
+        "UPDATE runs SET ticks = nullif(?, -1), fingerprint = nullif(?, ''), "
+        "fingerprint_parts = nullif(?, ''), seconds = ? WHERE id = ?",
+        {checkpoint.tick, checkpoint.digest, checkpoint.parts, state_->earlier_seconds + seconds,
+         run()});
+  });
+  state_->commit();
 }
 
 void RunWriter::amend(const std::string& experiment) {
-  state_->begin();
-  SQLite::Statement& update = state_->connection.statement(sql::write::experiment);
-  update.bind(1, experiment);
-  update.bind(2, run());
-  update.exec();
+  state_->change([&] {
+    state_->connection.statements.run("UPDATE runs SET experiment = ? WHERE id = ?",
+                                      {readable(experiment), run()});
+  });
 }
 
 void RunWriter::undeliver(std::int64_t tick) {
-  state_->begin();
-  SQLite::Statement& update = state_->connection.statement(sql::write::undeliver);
-  update.bind(1, run());
-  update.bind(2, tick);
-  update.exec();
+  state_->change([&] { state_->connection.layout.undeliver(run(), tick); });
 }
 
 void RunWriter::end(const std::string& status, const std::string& error) {
-  state_->connection.roll_back();
+  state_->roll_back();
   state_->file.sync_commits();
-  state_->begin();
-  SQLite::Statement& update = state_->connection.statement(sql::write::end_run);
-  update.bind(":run", run());
-  update.bind(":status", status);
-  update.bind(":error", error);
-  update.exec();
-  state_->file.commit();
+  state_->change([&] {
+    state_->connection.statements.run(
+        "UPDATE runs SET status = ?, error = nullif(?, ''), "
+        "ended_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?",
+        {status, readable(error), run()});
+  });
+  state_->commit();
 }
 
 }  // namespace lockstep::schema

@@ -2,9 +2,9 @@
 // the file holds whole ticks whenever the process ends.
 #pragma once
 
-#include <lockstep/schema/batch.hpp>
-#include <lockstep/schema/records.hpp>
 #include <lockstep/schema/store.hpp>
+#include <lockstep/schema/values/batch.hpp>
+#include <lockstep/schema/values/records.hpp>
 #include <memory>
 #include <span>
 

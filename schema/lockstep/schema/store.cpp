@@ -1,60 +1,65 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lockstep/schema/connection.hpp>
-#include <lockstep/schema/erasure.hpp>
-#include <lockstep/schema/sql.hpp>
 #include <lockstep/schema/store.hpp>
+#include <lockstep/schema/values/text.hpp>
 
 namespace lockstep::schema {
 
 Store::Store(const std::filesystem::path& file, FileKind kind)
-    : connection_(std::make_shared<Connection>(open_for_writing(file, kind))) {}
+    : connection_(std::make_shared<Connection>(
+          open_for_writing(file, file == no_database ? FileKind::discarded : kind))) {}
 
 std::string Store::name() const { return connection_->file->name(); }
 
+void Store::require_free(const std::set<std::string>& series) const {
+  for (const std::string& name : series) connection_->layout.require_free(readable(name));
+}
+
 std::int64_t Store::reserve_ids(std::int64_t count) {
-  WriteTransaction transaction(*connection_->file);
-  connection_->db.exec(
-      fmt::format(fmt::runtime(sql::write::reserve_ids), fmt::arg("count", count)));
-  const std::int64_t first = last_id() - count + 1;
-  transaction.commit();
-  return first;
+  return in_transaction(*connection_->file, [&] {
+    const std::int64_t last = last_id();
+    // AUTOINCREMENT gives no id up to the one in this table.
+    connection_->statements.run("DELETE FROM sqlite_sequence WHERE name = 'runs'");
+    connection_->statements.run("INSERT INTO sqlite_sequence VALUES ('runs', ?)", {last + count});
+    return last + 1;
+  });
 }
 
 bool Store::explain_crashes(const std::string& error) {
-  WriteTransaction transaction(*connection_->file);
-  mark_crashes(*connection_->file);
-  SQLite::Statement explain(connection_->db, sql::write::explain_crash);
-  explain.bind(1, error);
-  const int crashes = explain.exec();
-  transaction.commit();
-  return crashes > 0;
+  return in_transaction(*connection_->file, [&] {
+    mark_crashes(*connection_->file);
+    return connection_->statements.run(
+               "UPDATE runs SET error = ? WHERE status = 'crashed' AND error IS NULL",
+               {readable(error)}) > 0;
+  });
 }
 
 void Store::remove(const std::vector<std::int64_t>& runs) {
-  SQLite::Database& db = connection_->db;
-  WriteTransaction transaction(*connection_->file);
-  mark_crashes(*connection_->file);
-  for (const std::int64_t run : runs) {
-    if (has_writer(connection_->file->path(), run))
-      throw Refusal(fmt::format("run {} is being written", run));
-    erase_run(db, run);
-  }
-  transaction.commit();
+  WritableFile& file = *connection_->file;
+  in_transaction(file, [&] {
+    mark_crashes(file);
+    for (const std::int64_t run : runs) {
+      if (has_writer(file.path(), run)) throw Refusal(fmt::format("run {} is being written", run));
+    }
+    connection_->layout.erase_runs(runs);
+  });
 }
 
-void Store::compact() { connection_->db.exec("VACUUM"); }
+void Store::compact() {
+  in_transaction(*connection_->file, [&] { connection_->layout.erase_unused_ids(); });
+  connection_->file->db().exec("VACUUM");
+}
 
 void Store::sync() {
-  connection_->file->sync_commits();
-  WriteTransaction transaction(*connection_->file);
-  connection_->db.exec(mark_as_ours());
-  transaction.commit();
+  WritableFile& file = *connection_->file;
+  file.sync_commits();
+  in_transaction(file, [&] { file.db().exec(mark_as_ours()); });
 }
 
 std::int64_t Store::last_id() const {
-  SQLite::Statement last(connection_->db, sql::read::last_id);
-  return last.executeStep() ? last.getColumn(0).getInt64() : 0;
+  return connection_->statements.integer(
+      "SELECT seq FROM main.sqlite_sequence WHERE name = 'runs'");
 }
 
 }  // namespace lockstep::schema

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <filesystem>
-#include <lockstep/schema/records.hpp>
+#include <lockstep/schema/values/records.hpp>
 #include <memory>
+#include <set>
 
 namespace lockstep::schema {
 
@@ -11,11 +12,14 @@ class Connection;
 
 class Store {
  public:
-  /// Creates the file if need be.
+  /// Creates the file if need be, unless its name is that of `no_database`.
   explicit Store(const std::filesystem::path& file, FileKind kind = FileKind::lasting);
 
   /// As it was given, unless the file has been renamed since.
   [[nodiscard]] std::string name() const;
+
+  /// Refuses names that a run could not give its series in this file.
+  void require_free(const std::set<std::string>& series) const;
 
   /// The first of some consecutive ids that no other run will get.
   std::int64_t reserve_ids(std::int64_t count);

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <lockstep/schema/format.hpp>
-#include <lockstep/schema/series.hpp>
-#include <lockstep/schema/sql.hpp>
 #include <lockstep/schema/tracks.hpp>
+#include <lockstep/schema/values/text.hpp>
 #include <span>
 
 namespace lockstep::schema {
@@ -22,18 +20,44 @@ std::vector<std::string> leading_keys(const std::vector<std::string>& columns) {
   return {};
 }
 
+// Each takes the run and the first and last tick.
+const std::map<Track::Kind, const char*>& fixed_tracks() {
+  using enum Track::Kind;
+  static const std::map<Track::Kind, const char*> statements{{message, R"(
+        SELECT sent, id, sender, '', '{"to":' || coalesce(receiver, 'null')
+          || ',"subject":' || json_quote(subject) || ',"payload":' || payload || '}'
+        FROM messages WHERE run = ?1 AND tick >= ?2 AND sent BETWEEN ?2 AND ?3 ORDER BY sent, id)"},
+                                                             {birth, R"(
+        SELECT born, agent, 0, '', type || coalesce(' ' || name, '') FROM agents
+        WHERE run = ?1 AND born BETWEEN ?2 AND ?3 ORDER BY born, agent)"},
+                                                             {death, R"(
+        SELECT died, agent, 0, '', 'dies' FROM agents
+        WHERE run = ?1 AND died BETWEEN ?2 AND ?3 ORDER BY died, agent)"},
+                                                             {role, R"(
+        SELECT joined, agent, 0, role || ' in ' || group_name, 'takes it' FROM memberships
+        WHERE run = ?1 AND joined BETWEEN ?2 AND ?3
+        UNION ALL
+        SELECT left_at, agent, 1, role || ' in ' || group_name, 'leaves it' FROM memberships
+        WHERE run = ?1 AND left_at BETWEEN ?2 AND ?3
+        ORDER BY 1, 2, 3, 4)"},
+                                                             {metric, R"(
+        SELECT tick, 0, 0, name, value FROM metrics
+        WHERE run = ?1 AND tick BETWEEN ?2 AND ?3 ORDER BY tick, name)"}};
+  return statements;
+}
+
 }  // namespace
 
 Tracks::Tracks(const Archive& archive, std::int64_t run, std::int64_t from, std::int64_t to)
     : archive_(archive), window_{run, from, to} {
-  for (const std::string& series : archive.series_names()) {
-    if (series != "fingerprints" && series != "messages" && series != "metrics") add_series(series);
+  for (const std::string& series : archive.series_names(run)) {
+    if (series != "messages" && series != "metrics") add_series(series);
   }
 }
 
 void Tracks::add_series(const std::string& series) {
-  std::vector<std::string> columns = archive_.columns_of("_rows_" + series);
-  columns.erase(columns.begin());
+  std::vector<std::string> columns = archive_.columns_of(series);
+  columns.erase(columns.begin(), columns.begin() + 2);
   std::vector<std::string> keys = leading_keys(columns);
   Track track{Track::Kind::table, series};
   if (series.starts_with(samples_prefix) && keys.size() == 1) {
@@ -46,15 +70,18 @@ void Tracks::add_series(const std::string& series) {
   const std::string key_list =
       fmt::format("{}, {}, ''", keys.empty() ? "0" : keys[0], keys.size() < 2 ? "0" : keys[1]);
   for (const std::string& column : std::span(columns).subspan(keys.size())) {
-    const auto statement = [&](const char* script) {
-      return fmt::format(fmt::runtime(script), fmt::arg("series", identifier(series)),
-                         fmt::arg("column", identifier(column)), fmt::arg("keys", key_list));
-    };
-    if (!archive_.query(statement(sql::evidence::has_values), window_).next()) continue;
+    // Rows come by tick, and then in the order in which they were recorded.
+    const std::string values =
+        fmt::format("SELECT tick, {}, {} FROM {} WHERE run = ?1 AND tick BETWEEN ?2 AND ?3",
+                    key_list, identifier(column), identifier(series));
+    // The column may have been added by other runs.
+    if (!archive_.query(fmt::format("{} AND {} NOT NULL", values, identifier(column)), window_)
+             .next())
+      continue;
     track.column = column;
     Origin& origin = columns_[track];
     origin.keys = keys;
-    origin.statements.push_back(statement(sql::evidence::values));
+    origin.statements.push_back(values);
   }
 }
 
@@ -65,19 +92,13 @@ std::vector<Track> Tracks::columns() const {
   return all;
 }
 
-Rows Tracks::read(const Track& track) const {
-  using enum Track::Kind;
-  static const std::map<Track::Kind, const char*> fixed{{message, sql::evidence::messages},
-                                                        {birth, sql::evidence::births},
-                                                        {death, sql::evidence::deaths},
-                                                        {role, sql::evidence::roles},
-                                                        {metric, sql::evidence::metrics}};
-  if (fixed.contains(track.kind)) return archive_.query(fixed.at(track.kind), window_);
-  const std::vector<std::string>& statements = columns_.at(track).statements;
-  if (statements.size() == 1) return archive_.query(statements[0], window_);
-  return archive_.query(fmt::format(fmt::runtime(sql::evidence::values_of_several),
-                                    fmt::arg("tables", fmt::join(statements, "UNION ALL\n"))),
-                        window_);
+std::vector<Rows> Tracks::read(const Track& track) const {
+  if (fixed_tracks().contains(track.kind))
+    return {archive_.query(fixed_tracks().at(track.kind), window_)};
+  std::vector<Rows> tables;
+  for (const std::string& statement : columns_.at(track).statements)
+    tables.push_back(archive_.query(statement, window_));
+  return tables;
 }
 
 std::vector<std::string> Tracks::keys(const Track& track) const { return columns_.at(track).keys; }
@@ -85,11 +106,9 @@ std::vector<std::string> Tracks::keys(const Track& track) const { return columns
 std::optional<std::int64_t> next_sample(const Archive& archive, std::int64_t run,
                                         std::int64_t from) {
   std::optional<std::int64_t> next;
-  for (const std::string& series : archive.series_names()) {
+  for (const std::string& series : archive.series_names(run)) {
     if (!series.starts_with(samples_prefix)) continue;
-    Rows tick = archive.query(
-        fmt::format(fmt::runtime(sql::evidence::next_tick), fmt::arg("ticks", ticks_of(series))),
-        {run, from});
+    Rows tick = archive.ticks_of(series, run, from);
     if (tick.next() && (!next || tick.integer(0) < *next)) next = tick.integer(0);
   }
   return next;
@@ -97,7 +116,10 @@ std::optional<std::int64_t> next_sample(const Archive& archive, std::int64_t run
 
 Rows messages_received(const Archive& archive, std::int64_t run, std::int64_t tick,
                        std::int64_t agent) {
-  return archive.query(sql::evidence::received, {run, tick, agent});
+  return archive.query(
+      "SELECT id, sender, subject, payload FROM messages "
+      "WHERE run = ?1 AND tick = ?2 AND receiver = ?3 AND fate = 'delivered'",
+      {run, tick, agent});
 }
 
 }  // namespace lockstep::schema

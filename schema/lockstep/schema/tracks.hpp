@@ -29,8 +29,9 @@ class Tracks {
   /// The sampled columns that have values there. The other kinds can be read in any run.
   [[nodiscard]] std::vector<Track> columns() const;
 
-  /// Rows of (tick, key, second key, name, value), ascending. A watcher's own table has no keys.
-  [[nodiscard]] Rows read(const Track& track) const;
+  /// Rows of (tick, key, second key, name, value), ascending. A watcher's own table has no keys. A
+  /// field comes from each table of samples that has it, and these may overlap.
+  [[nodiscard]] std::vector<Rows> read(const Track& track) const;
 
   /// The keys of a part of the environment, such as y and x.
   [[nodiscard]] std::vector<std::string> keys(const Track& track) const;

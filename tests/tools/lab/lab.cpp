@@ -5,6 +5,7 @@
 #include "bad_disk.hpp"
 #include "bad_timing.hpp"
 #include "faulty.hpp"
+#include "growing.hpp"
 
 namespace {
 
@@ -186,6 +187,8 @@ int main(int argc, char** argv) {
                         {.models = {{.name = "zoo", .set_up = set_up, .ticks = 20},
                                     {.name = "village", .set_up = set_up_village, .ticks = 10},
                                     faulty_model(),
+                                    office_model(),
+                                    evolving_model(),
                                     {.name = "swarm", .set_up = set_up_swarm, .ticks = 10},
                                     {.name = "porch", .set_up = set_up_porch}},
                          .watchers = {{.name = "moody", .attach = attach_moody}}});

@@ -2,13 +2,44 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
+#include <csignal>
 #include <fstream>
 #include <lockstep/cli/files.hpp>
 #include <lockstep/core/errors.hpp>
-#include <lockstep/schema/companions.hpp>
+#include <lockstep/schema/file/companions.hpp>
 
 namespace lockstep {
 namespace {
+
+// While it exists, a signal that ends the process removes a file first.
+class RemovedOnSignal {
+ public:
+  explicit RemovedOnSignal(const std::filesystem::path& file) {
+    doomed = file.c_str();
+    for (std::size_t i = 0; i < signals.size(); ++i) {
+      sigaction(signals[i], nullptr, &before_[i]);
+      if (before_[i].sa_handler == SIG_DFL) std::signal(signals[i], remove_and_end);
+    }
+  }
+  RemovedOnSignal(const RemovedOnSignal&) = delete;
+  RemovedOnSignal& operator=(const RemovedOnSignal&) = delete;
+  ~RemovedOnSignal() {
+    for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &before_[i], nullptr);
+  }
+
+ private:
+  static void remove_and_end(int number) {
+    unlink(doomed);
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  }
+
+  static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
+  static inline std::atomic<const char*> doomed;
+  std::array<struct sigaction, signals.size()> before_{};
+};
 
 void write_to(const std::filesystem::path& path, const std::filesystem::path& shown,
               const std::function<void(std::ostream&)>& write) {
@@ -32,6 +63,7 @@ void replace_file(const std::filesystem::path& file,
   schema::refuse_to_overwrite(file);
   const std::filesystem::path target = weakly_canonical(file);
   const std::filesystem::path draft = fmt::format("{}.{}.part", target.string(), getpid());
+  const RemovedOnSignal removal(draft);
   try {
     write_to(draft, file, write);
     if (exists(target)) permissions(draft, status(target).permissions());

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <iosfwd>
-#include <lockstep/schema/rows.hpp>
+#include <lockstep/schema/file/rows.hpp>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>

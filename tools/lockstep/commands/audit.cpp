@@ -6,7 +6,7 @@
 #include <lockstep/checks/audit.hpp>
 #include <lockstep/commands/running.hpp>
 #include <lockstep/processes/child.hpp>
-#include <lockstep/processes/temporary_folder.hpp>
+#include <lockstep/schema/file/temporary_folder.hpp>
 #include <nlohmann/json.hpp>
 #include <thread>
 
@@ -85,7 +85,7 @@ class Auditor {
   }
 
   const Arguments& arguments_;
-  TemporaryFolder folder_;
+  schema::TemporaryFolder folder_;
 };
 
 void print_as_json(const std::vector<Result>& results, const Result* culprit, std::int64_t seed) {

@@ -10,23 +10,41 @@
 namespace lockstep {
 namespace {
 
+// Sets `file` to the one that holds them.
+std::set<std::int64_t> find_runs(const Arguments& arguments, std::string& file) {
+  std::set<std::int64_t> runs;
+  std::optional<schema::Archive> archive;
+  for (const std::string& name : arguments.operands()) {
+    const Location location = locate(name, arguments.db());
+    if (!archive) archive.emplace(file = location.file);
+    if (std::error_code absent; !std::filesystem::equivalent(file, location.file, absent))
+      throw InputError("the runs must be in one file");
+    runs.insert(StoredRun(location, *archive).id());
+  }
+  return runs;
+}
+
+void compact(schema::Store& store, bool has_deleted) {
+  try {
+    store.compact();
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format(
+        "{}{} could not be compacted: {}. That needs room for what remains, both in its folder "
+        "and in the temporary one (TMPDIR)",
+        has_deleted ? "the runs are deleted, but " : "", store.name(), error.what()));
+  }
+}
+
 int execute_delete(const Arguments& arguments, const Catalog& /*catalog*/) {
   if (arguments.operands().empty() && !arguments.has("compact")) throw InputError("RUN is missing");
   std::string file = arguments.db();
-  std::set<std::int64_t> runs;
-  for (const std::string& name : arguments.operands()) {
-    const StoredRun run(name, arguments.db());
-    if (!runs.empty() && !std::filesystem::equivalent(file, run.file()))
-      throw InputError("the runs must be in one file");
-    file = run.file();
-    runs.insert(run.id());
-  }
+  const std::set<std::int64_t> runs = find_runs(arguments, file);
   if (!std::filesystem::exists(file)) throw InputError("there is no database " + file);
 
   schema::Store store(file);
   store.remove({runs.begin(), runs.end()});
-  if (arguments.has("compact")) store.compact();
   store.sync();
+  if (arguments.has("compact")) compact(store, !runs.empty());
   if (arguments.has("json")) {
     print_json({{"db", file}, {"deleted", runs}});
   } else if (!runs.empty()) {

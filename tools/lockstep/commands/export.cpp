@@ -41,8 +41,7 @@ int execute_export(const Arguments& arguments, const Catalog& /*catalog*/) {
   if (what == "graph" || what == "trace") {
     refuse_options(arguments, {"format", "json", "params", "agent", "raw"}, "is for tables");
     if (runs.size() > 1) throw InputError("a graph or a trace is of one run");
-    if (what == "graph" && std::ranges::count(archive.series_sizes(*runs.begin()), "messages",
-                                              &schema::NamedValues::value_type::first) == 0) {
+    if (what == "graph" && !archive.ticks_of("messages", *runs.begin()).next()) {
       std::cerr << "The graph is of messages, and this run has none. A network's edges are in the "
                    "table environment_<name>.\n";
     }
@@ -72,7 +71,7 @@ Command export_command() {
                   {"format", "FORMAT",
                    "csv, jsonl or json (default: by the file's ending, or csv)"},
                   {"params", nullptr, "Add the seed and each parameter as a column"},
-                  {"agent", "ID", "Only this agent's rows; quick for samples"},
+                  {"agent", "ID", "Only this agent's rows"},
                   raw_option,
                   db_option,
                   json_option},

@@ -6,7 +6,6 @@
 #include <iostream>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/schema/archive.hpp>
-#include <lockstep/schema/sql.hpp>
 #include <set>
 
 namespace lockstep {
@@ -48,7 +47,7 @@ schema::Value parameter_from(const std::string& text) {
     const std::string start = fmt::format("no such {}: ", what);
     if (!error.starts_with(start)) continue;
     std::set<std::string> names;
-    for (schema::Rows known = archive.query(schema::sql::read::known_columns); known.next();) {
+    for (schema::Rows known = archive.known_columns(); known.next();) {
       if (what == "table" || boost::ifind_first(sql, known.text(0)))
         names.emplace(known.text(what == "table" ? 0 : 1));
     }

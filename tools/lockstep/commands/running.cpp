@@ -7,7 +7,7 @@
 #include <lockstep/commands/running.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/experiment/spelling.hpp>
-#include <lockstep/schema/companions.hpp>
+#include <lockstep/schema/file/companions.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {

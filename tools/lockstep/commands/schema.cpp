@@ -4,14 +4,13 @@
 #include <iostream>
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/schema/archive.hpp>
-#include <lockstep/schema/sql.hpp>
 
 namespace lockstep {
 namespace {
 
 Report describe(const schema::Archive& archive) {
   Report tables = Report::array();
-  for (schema::Rows rows = archive.query(schema::sql::read::dictionary); rows.next();) {
+  for (schema::Rows rows = archive.dictionary(); rows.next();) {
     if (rows.text(1).empty()) {
       tables.push_back({{"name", rows.text(0)}, {"type", rows.text(2)}, {"meaning", rows.text(3)}});
     } else {

@@ -149,6 +149,7 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, Cluster* clus
   const Interruption interruption(nullptr);
   const std::size_t jobs = backlog.jobs.size();
   const schema::Store store(arguments.db());
+  store.require_free(survey.series);
   ranks_are_busy = true;
   const StatusCounts counts = dispatch(std::move(backlog.jobs), hands, store);
   ranks_are_busy = false;

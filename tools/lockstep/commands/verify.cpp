@@ -8,7 +8,7 @@
 #include <lockstep/commands/running.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/processes/child.hpp>
-#include <lockstep/schema/companions.hpp>
+#include <lockstep/schema/file/companions.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 

@@ -46,10 +46,16 @@ void compare_digests(const StoredRun& a, const StoredRun& b, Comparison& compari
     }
     if (!comparison.divergence) {
       ++comparison.digests_checked;
-      comparison.has_gaps = comparison.has_gaps || tick > comparison.last_shared + 1;
-      if (left.text(1) != right.text(1)) {
+      const bool has_histories = left.cell(2).index() != 0 && right.cell(2).index() != 0;
+      const bool same_history = has_histories && left.integer(2) == right.integer(2);
+      const bool has_gap = tick > comparison.last_shared + 1;
+      const bool same_digest = left.text(1) == right.text(1);
+      // A digest that differs leaves open at which of the ticks since the last one an event did.
+      comparison.has_gaps = !(same_history && same_digest) && (comparison.has_gaps || has_gap);
+      if (!same_digest || (has_histories && !same_history)) {
         comparison.divergence = {Divergence::Reason::digest, tick, comparison.last_shared,
-                                 differing_keys(left.text(2), right.text(2))};
+                                 differing_keys(a.archive().digest_parts(a.id(), tick),
+                                                b.archive().digest_parts(b.id(), tick))};
       }
     }
     comparison.last_shared = tick;

@@ -17,7 +17,7 @@ struct Difference {
 
 struct Divergence {
   enum class Reason : std::uint8_t {
-    digest,   ///< The digests at `tick` differ.
+    digest,   ///< The digests at `tick` differ or, if no `parts` do, the states before it.
     values,   ///< Recorded values at `tick` differ.
     length,   ///< Only one run reached `tick`.
     ending,   ///< Both end at `tick`, but not in the same way.

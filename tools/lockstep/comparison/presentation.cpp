@@ -99,6 +99,10 @@ std::string verdict(const Divergence& divergence, bool tolerant) {
                 divergence.last_same + 1, tick - 1);
   switch (divergence.reason) {
     case Divergence::Reason::digest:
+      if (divergence.parts.empty()) {
+        return fmt::format("different at some tick from {} to {}, and the same again at tick {}",
+                           divergence.last_same + 1, tick - 1, tick);
+      }
       return fmt::format("different {} tick {}, in {}{}", divergence.exact() ? "from" : "by", tick,
                          fmt::join(divergence.parts, ", "), gap);
     case Divergence::Reason::values:

@@ -19,14 +19,13 @@ schema::Value to_value(const std::string& json) {
 
 }  // namespace
 
-// A digest costs about as much as a simple model's tick. Powers of ten let runs share ticks.
-Tick digest_interval(const Experiment& experiment, const Simulation& sim) {
-  if (experiment.fingerprint_every) return *experiment.fingerprint_every;
+detail::DigestPlan digest_plan_of(const Experiment& experiment, const Simulation& sim) {
+  if (experiment.fingerprint_every) return {*experiment.fingerprint_every};
+  // A digest costs about as much as a simple model's tick.
   std::size_t agents = 0;
   for (const AgentRun run : sim.population().everyone()) agents += run.count;
-  const Tick ticks = experiment.ticks == never ? 0 : experiment.ticks;
-  if (agents >= 100'000 || ticks >= 1'000'000) return 100;
-  return agents >= 10'000 || ticks >= 100'000 ? 10 : 1;
+  const Tick by_size = agents >= 100'000 ? 100 : agents >= 10'000 ? 10 : 1;
+  return {experiment.model->fingerprint_every.value_or(by_size), experiment.ticks};
 }
 
 void attach_watchers(const Experiment& experiment, Watching& watching) {
@@ -47,9 +46,7 @@ Execution::Execution(Experiment experiment, RunSettings settings)
   } catch (...) {
     set_up_error_ = "set-up: " + current_cause();
   }
-  const Tick interval = digest_interval(experiment_, sim());
-  experiment_.fingerprint_every = interval;
-  recorder_ = std::make_unique<Recorder>(sim(), interval, started_);
+  recorder_ = std::make_unique<Recorder>(sim(), digest_plan_of(experiment_, sim()), started_);
   recorder_->catch_up(settings_.resume_at);
   if (!set_up_error_.empty()) return;
 
@@ -76,12 +73,13 @@ schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& set
   return inputs;
 }
 
-std::string refusal_of(const Experiment& experiment) {
+std::string refusal_of(const Experiment& experiment, std::set<std::string>* series) {
   try {
     const Execution execution(experiment, {.db = {}, .before_set_up = [](Simulation& sim) {
                                              sim.log().console = false;
                                            }});
     require_reproducible(execution.sim());
+    if (series != nullptr) series->merge(execution.series_names());
     return "";
   } catch (...) {
     return current_cause();

@@ -20,14 +20,15 @@ struct RunSettings {
   std::optional<schema::SweepPlace> sweep{};
 };
 
-/// Why the set-up or the watchers refuse the experiment; empty if they do not.
-std::string refusal_of(const Experiment& experiment);
+/// Why the set-up or the watchers refuse the experiment; empty if they do not. It adds the names of
+/// the series that they would record.
+std::string refusal_of(const Experiment& experiment, std::set<std::string>* series = nullptr);
 
 /// What is stored of a run before it starts.
 schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& settings);
 
 /// The experiment's ticks between digests or, if it does not say, what suits the set-up's size.
-Tick digest_interval(const Experiment& experiment, const Simulation& sim);
+detail::DigestPlan digest_plan_of(const Experiment& experiment, const Simulation& sim);
 
 /// After the model's set-up. An InputError says what a watcher asks for in vain.
 void attach_watchers(const Experiment& experiment, Watching& watching);
@@ -41,6 +42,8 @@ class Execution {
   [[nodiscard]] Simulation& sim() { return trial_.sim; }
   [[nodiscard]] const Simulation& sim() const { return trial_.sim; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
+
+  [[nodiscard]] std::set<std::string> series_names() const { return recorder_->series_names(); }
 
   /// Records the run. `drive` advances it with the calls below, and says how it ended.
   RunResult record(const std::function<Status()>& drive);

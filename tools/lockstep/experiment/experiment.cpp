@@ -200,7 +200,6 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
       .set_up = model.set_up.configure(input.member("params").value_or(Input(no_params, "params"))),
       .watchers = {},
       .inputs = {}};
-  if (!experiment.fingerprint_every) experiment.fingerprint_every = model.fingerprint_every;
   const Input watchers = input.member("watchers").value_or(Input(default_watchers, "watchers"));
   for (const Input& watcher : watchers.items()) {
     experiment.watchers.push_back(resolve_watcher(watcher, catalog));

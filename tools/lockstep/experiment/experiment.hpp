@@ -25,7 +25,7 @@ struct Experiment {
   std::string label;
   std::optional<std::int64_t> seed;
   Tick ticks = never;
-  std::optional<Tick> fingerprint_every;  ///< Empty if it depends on the size of the run.
+  std::optional<Tick> fingerprint_every;  ///< Empty if it depends on the model and the run.
   std::optional<double> tick_length;      ///< In seconds, under the real-time clock alone.
   Configurable<Simulation>::Configured set_up;
   std::vector<WatcherPlan> watchers;

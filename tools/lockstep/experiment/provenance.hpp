@@ -1,7 +1,7 @@
 // Which program made a run, where and how.
 #pragma once
 
-#include <lockstep/schema/records.hpp>
+#include <lockstep/schema/values/records.hpp>
 #include <string>
 #include <vector>
 

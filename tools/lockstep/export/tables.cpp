@@ -4,17 +4,14 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <lockstep/core/errors.hpp>
 #include <lockstep/export/tables.hpp>
-#include <lockstep/schema/names.hpp>
-#include <lockstep/schema/sql.hpp>
+#include <lockstep/schema/values/text.hpp>
 #include <set>
 
 namespace lockstep {
 namespace {
 
-namespace sql = schema::sql;
-
-// The run, the agent and the table come first.
-constexpr std::size_t fixed_arguments = 3;
+// The run and the agent come first.
+constexpr std::size_t fixed_arguments = 2;
 
 }  // namespace
 
@@ -31,20 +28,24 @@ RunRows::RunRows(const schema::Archive& archive, std::vector<std::int64_t> runs,
 std::string RunRows::find_table() const {
   if (choice_.table == "samples") {
     std::set<std::string> views;
+    std::set<std::string> watched;
     for (const std::int64_t run : runs_) {
-      for (const auto& [series, rows] : archive_.series_sizes(run)) {
-        if (series.starts_with("samples_")) views.insert(series);
+      for (const std::string& series : archive_.series_names(run)) {
+        if (!series.starts_with("samples_") || views.contains(series)) continue;
+        (archive_.ticks_of(series, run).next() ? views : watched).insert(series);
       }
     }
+    if (views.empty()) views = watched;
     if (views.size() == 1) return *views.begin();
     throw InputError(views.empty()
                          ? "no samples were recorded; `replay` with a samples watcher gets them"
                          : fmt::format("say which samples: {}", fmt::join(views, " or ")));
   }
   std::vector<std::string> known{"samples", "graph", "trace"};
-  for (schema::Rows rows = archive_.query(sql::read::known_columns); rows.next();) {
-    if (rows.text(1) == "run" && known.emplace_back(rows.text(0)) == choice_.table)
-      return choice_.table;
+  for (schema::Rows rows = archive_.known_columns(); rows.next();) {
+    if (rows.text(1) == "run" &&
+        schema::folded(known.emplace_back(rows.text(0))) == schema::folded(choice_.table))
+      return known.back();
   }
   throw InputError(unknown_name("table", choice_.table, known));
 }
@@ -56,30 +57,23 @@ std::string RunRows::statement() const {
     return std::ranges::any_of(
         own, [&](const std::string& column) { return boost::iequals(column, name); });
   };
-  std::string constants;
+  std::vector<std::string> columns;
+  std::ranges::transform(own, std::back_inserter(columns), schema::identifier);
   for (const auto& [name, place] : params_) {
-    constants += fmt::format(", ?{} AS {}", place + 1,
-                             schema::identifier(has(name) ? "param_" + name : name));
-  }
-  if (choice_.agent && table.starts_with("samples_") && has("agent")) {
-    std::string columns;
-    for (const std::string& column : std::span(own).subspan(2))
-      columns += fmt::format(", r.{0} AS {0}", schema::identifier(column));
-    return fmt::format(fmt::runtime(sql::exports::trajectory), fmt::arg("columns", columns),
-                       fmt::arg("constants", constants), fmt::arg("ticks", schema::ticks_of(table)),
-                       fmt::arg("rows", schema::rows_of(table)));
+    columns.push_back(fmt::format("?{} AS {}", place + 1,
+                                  schema::identifier(has(name) ? "param_" + name : name)));
   }
   if (choice_.agent && !has("agent") && table != "messages")
     throw InputError(table + " has no agents to choose from");
   const char* condition = !choice_.agent ? "true"
                           : has("agent") ? "agent = ?2"
                                          : "?2 IN (sender, receiver)";
-  return fmt::format(fmt::runtime(sql::exports::rows), fmt::arg("table", schema::identifier(table)),
-                     fmt::arg("constants", constants), fmt::arg("condition", condition));
+  return fmt::format("SELECT {} FROM {} WHERE run = ?1 AND {}", fmt::join(columns, ", "),
+                     schema::identifier(table), condition);
 }
 
 std::vector<schema::Value> RunRows::arguments_for(std::int64_t run) const {
-  std::vector<schema::Value> arguments{run, choice_.agent.value_or(0), choice_.table};
+  std::vector<schema::Value> arguments{run, choice_.agent.value_or(0)};
   arguments.resize(fixed_arguments + params_.size());
   if (!choice_.with_params) return arguments;
   for (auto& [name, value] : archive_.seed_and_params(run))

@@ -2,7 +2,6 @@
 
 #include <lockstep/export/traffic.hpp>
 #include <lockstep/export/xml.hpp>
-#include <lockstep/schema/sql.hpp>
 #include <ostream>
 #include <span>
 
@@ -14,6 +13,18 @@ struct Key {
   const char* type;
   std::size_t column;
 };
+
+constexpr const char* graph_nodes = R"(
+    WITH ends (agent) AS (
+      SELECT sender FROM messages WHERE run = ?1
+      UNION SELECT receiver FROM messages WHERE run = ?1 AND receiver NOT NULL
+      UNION SELECT agent FROM agents WHERE run = ?1)
+    SELECT ends.agent, iif(ends.agent = 0, 'outside world', type), name
+    FROM ends LEFT JOIN agents ON run = ?1 AND agents.agent = ends.agent)";
+
+constexpr const char* graph_edges = R"(
+    SELECT sender, receiver, subject, count(*), min(sent), max(sent) FROM messages
+    WHERE run = ?1 AND receiver NOT NULL GROUP BY sender, receiver, subject)";
 
 constexpr std::array node_keys{Key{"type", "string", 1}, Key{"name", "string", 2}};
 constexpr std::array edge_keys{Key{"subject", "string", 2}, Key{"weight", "long", 3},
@@ -46,13 +57,11 @@ void write_graphml(const schema::Archive& archive, std::int64_t run, std::ostrea
   declare(node_keys, "node", out);
   declare(edge_keys, "edge", out);
   out << "  <graph edgedefault=\"directed\">\n";
-  for (schema::Rows node = archive.query(schema::sql::exports::graph_nodes, {run});
-       out && node.next();) {
+  for (schema::Rows node = archive.query(graph_nodes, {run}); out && node.next();) {
     write_data(node_keys, node, out << fmt::format(R"(    <node id="{}">)", node.integer(0)));
     out << "</node>\n";
   }
-  for (schema::Rows edge = archive.query(schema::sql::exports::graph_edges, {run});
-       out && edge.next();) {
+  for (schema::Rows edge = archive.query(graph_edges, {run}); out && edge.next();) {
     write_data(edge_keys, edge,
                out << fmt::format(R"(    <edge source="{}" target="{}">)", edge.integer(0),
                                   edge.integer(1)));
@@ -64,8 +73,7 @@ void write_graphml(const schema::Archive& archive, std::int64_t run, std::ostrea
 void write_trace_events(const schema::Archive& archive, std::int64_t run, std::ostream& out) {
   out << R"({"displayTimeUnit":"ms","traceEvents":[)";
   const char* separator = "\n";
-  for (schema::Rows event = archive.query(schema::sql::exports::trace, {run}); out && event.next();
-       separator = ",\n") {
+  for (schema::Rows event = archive.trace_events(run); out && event.next(); separator = ",\n") {
     out << separator << event.text(0);
   }
   out << "\n]}\n";

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <lockstep/report/parts.hpp>
-#include <lockstep/schema/sql.hpp>
 #include <numeric>
 #include <set>
 #include <unordered_map>
@@ -10,11 +9,10 @@
 namespace lockstep::page {
 namespace {
 
-namespace sql = schema::sql::report;
-
 std::string label_of(const StoredRun& run, std::int64_t agent) {
   if (agent == outside.id) return "outside";
-  schema::Rows known = run.archive().query(sql::agent, {run.id(), agent});
+  schema::Rows known = run.archive().query(
+      "SELECT type, name FROM agents WHERE run = ? AND agent = ?", {run.id(), agent});
   if (!known.next()) return fmt::format("agent {}", agent);
   return known.text(1).empty() ? fmt::format("{} {}", known.text(0), agent)
                                : std::string(known.text(1));
@@ -39,7 +37,10 @@ Report sequence(const StoredRun& run) {
   constexpr std::size_t most_messages = 40;
   std::set<std::int64_t> agents;
   Report messages = Report::array();
-  for (schema::Rows rows = run.archive().query(sql::first_messages, {run.id()});
+  for (schema::Rows rows = run.archive().query(
+           "SELECT * FROM (SELECT sent, delivered, sender, receiver, subject, kind, fate, "
+           "substr(payload, 1, 200), id FROM messages WHERE run = ? LIMIT 20000) ORDER BY id",
+           {run.id()});
        messages.size() < most_messages && rows.next();) {
     std::set<std::int64_t> with = agents;
     with.insert({rows.integer(2), rows.integer(rows.cell(3).index() == 0 ? 2 : 3)});
@@ -72,7 +73,10 @@ Report traffic(const StoredRun& run) {
   std::vector<std::string> roles{"outside", "anyone", "no role", "other roles"};
   enum Fixed : std::uint8_t { of_outside, of_anyone, of_none, of_others };
   std::unordered_map<std::int64_t, std::size_t> role_of{{outside.id, of_outside}};
-  for (schema::Rows rows = run.archive().query(sql::roles, {run.id()}); rows.next();) {
+  for (schema::Rows rows = run.archive().query("SELECT agent, group_concat(DISTINCT role) FROM "
+                                               "memberships WHERE run = ? GROUP BY agent",
+                                               {run.id()});
+       rows.next();) {
     std::size_t role = std::ranges::find(roles, rows.text(1)) - roles.begin();
     if (role == roles.size() && role < most_roles) roles.emplace_back(rows.text(1));
     role_of[rows.integer(0)] = role < most_roles ? role : std::size_t{of_others};
@@ -107,7 +111,8 @@ Report timeline(const StoredRun& run) {
   Report changes = Report::array();
   Tick end = run.last_tick();
   bool others = false;
-  for (schema::Rows rows = run.archive().query(sql::task_states, {run.id()});
+  for (schema::Rows rows = run.archive().query(
+           "SELECT tick, agent, state FROM task_states WHERE run = ?", {run.id()});
        rows.next() && rows.integer(0) <= end;) {
     if (agents.size() < most_agents) agents.insert(rows.integer(1));
     others = others || !agents.contains(rows.integer(1));

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <lockstep/report/parts.hpp>
-#include <lockstep/schema/sql.hpp>
 #include <lockstep/statistics/arms.hpp>
 #include <lockstep/statistics/inference.hpp>
 
@@ -50,7 +49,8 @@ Report metrics(const StoredRun& run) {
   const Tick stretch_length = (std::max<Tick>(run.last_tick(), 0) / stretches) + 1;
   std::map<std::string, Curve, std::less<>> curves;
   bool left_out = false;
-  for (schema::Rows rows = run.archive().query(schema::sql::report::metrics, {run.id()});
+  for (schema::Rows rows =
+           run.archive().query("SELECT tick, name, value FROM metrics WHERE run = ?", {run.id()});
        rows.next();) {
     auto curve = curves.find(rows.text(1));
     if (curve == curves.end() && curves.size() < most_metrics)

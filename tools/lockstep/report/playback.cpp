@@ -4,7 +4,6 @@
 #include <charconv>
 #include <lockstep/numbers/random.hpp>
 #include <lockstep/report/parts.hpp>
-#include <lockstep/schema/sql.hpp>
 #include <set>
 
 namespace lockstep::page {
@@ -59,7 +58,8 @@ class Player {
  public:
   Player(const StoredRun& run, std::size_t sharers, std::optional<Address> followed)
       : followed_(followed),
-        types_(run.archive().query(schema::sql::report::agent, {run.id(), run.id()})) {
+        types_(run.archive().query("SELECT type FROM agents WHERE run = ? AND agent = ?",
+                                   {run.id(), run.id()})) {
     for (const char* prefix : {"samples_", "environment_"}) {
       for (Series& series : series_of(run, prefix)) {
         if (is_layer(series) || !columns_shown(series).empty()) scene_.push_back(std::move(series));

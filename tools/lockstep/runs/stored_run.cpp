@@ -9,8 +9,14 @@
 namespace lockstep {
 
 StoredRun::StoredRun(const std::string& name, const std::string& default_file)
-    : location_(locate(name, default_file)),
-      experiment_(std::make_shared<Json>(Json::parse(text("experiment")))) {}
+    : location_(locate(name, default_file)) {}
+
+StoredRun::StoredRun(Location location, schema::Archive archive)
+    : location_(std::move(location)), archive_(std::move(archive)) {}
+
+std::shared_ptr<const Json> StoredRun::parse_experiment() const {
+  return std::make_shared<Json>(Json::parse(text("experiment")));
+}
 
 // Both files and labels may have colons in them, so the file is the first prefix that is one.
 Location locate(const std::string& name, const std::string& default_file) {

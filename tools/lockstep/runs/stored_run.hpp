@@ -25,6 +25,9 @@ class StoredRun {
   /// `name` is an id, "last" or a label, optionally after a file and a colon.
   StoredRun(const std::string& name, const std::string& default_file);
 
+  /// In a file that is already open.
+  StoredRun(Location location, schema::Archive archive);
+
   [[nodiscard]] const schema::Archive& archive() const { return archive_; }
   [[nodiscard]] const std::string& file() const { return location_.file; }
   [[nodiscard]] std::int64_t id() const { return id_; }
@@ -45,13 +48,14 @@ class StoredRun {
 
  private:
   [[nodiscard]] std::int64_t find() const;
+  [[nodiscard]] std::shared_ptr<const Json> parse_experiment() const;
   [[nodiscard]] const schema::Value& value(const std::string& column) const;
 
   Location location_;
   schema::Archive archive_{location_.file};
   std::int64_t id_ = find();
   schema::NamedValues columns_ = archive_.run(id_);
-  std::shared_ptr<const Json> experiment_;
+  std::shared_ptr<const Json> experiment_ = parse_experiment();
 };
 
 }  // namespace lockstep

@@ -4,8 +4,8 @@
 #include <iostream>
 #include <lockstep/cli/interruption.hpp>
 #include <lockstep/cli/progress.hpp>
-#include <lockstep/processes/temporary_folder.hpp>
 #include <lockstep/schema/archive.hpp>
+#include <lockstep/schema/file/temporary_folder.hpp>
 #include <lockstep/schema/merger.hpp>
 #include <lockstep/sweeps/dispatch.hpp>
 #include <thread>
@@ -93,7 +93,7 @@ class Dispatcher {
 
   schema::Store store_;
   schema::Merger merger_{store_, false};
-  TemporaryFolder folder_;
+  schema::TemporaryFolder folder_;
   ProgressLine progress_;
   bool on_terminal_ = isatty(STDERR_FILENO) != 0;
   std::map<std::int64_t, Job> waiting_;

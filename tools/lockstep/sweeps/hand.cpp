@@ -40,13 +40,15 @@ struct Assignment {
       return store_without_ticks("failed", "set-up: " + current_cause());
     }
     Interruption::follow(&execution->sim());
-    execution->record([&] {
+    const RunResult result = execution->record([&] {
       while (!execution->run()) {
         if (Interruption::signal() != 0) return Status::interrupted;
       }
       return Status::finished;
     });
     Interruption::follow(nullptr);
+    // Not even this error may be in the file, so the parent is to note it.
+    if (result.error.starts_with("cannot store")) throw std::runtime_error(result.error);
   }
 };
 

@@ -1,6 +1,6 @@
 #include <fstream>
 #include <lockstep/cli/interruption.hpp>
-#include <lockstep/processes/temporary_folder.hpp>
+#include <lockstep/schema/file/temporary_folder.hpp>
 #include <lockstep/sweeps/remote.hpp>
 #include <thread>
 
@@ -97,7 +97,7 @@ void serve(Cluster& cluster, const Catalog& catalog, const schema::Provenance& p
 
   LocalHand hand(plan, provenance);
   for (std::string jobs; !(jobs = cluster.receive(coordinator)).empty();) {
-    const TemporaryFolder folder;
+    const schema::TemporaryFolder folder;
     hand.assign(Json::from_msgpack(jobs), folder / "runs.db");
     std::optional<std::size_t> done;
     for (bool interrupted = false; !(done = hand.collect());

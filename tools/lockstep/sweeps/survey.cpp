@@ -9,7 +9,7 @@
 namespace lockstep {
 namespace {
 
-// Its name, its digest and its files; or why it is refused.
+// Its name, its digest, its files and its series; or why it is refused.
 Json examine(const Plan& plan, std::size_t arm, bool set_up) {
   try {
     Experiment experiment = plan.experiment(arm);
@@ -21,11 +21,14 @@ Json examine(const Plan& plan, std::size_t arm, bool set_up) {
       paths.push_back(path);
       return content;
     };
-    const std::string refusal = set_up ? refusal_of(experiment) : "";
+    std::set<std::string> series;
+    const std::string refusal = set_up ? refusal_of(experiment, &series) : "";
     if (!refusal.empty()) throw InputError(refusal);
     experiment.seed.reset();
+    if (!experiment.fingerprint_every)
+      experiment.fingerprint_every = experiment.model->fingerprint_every;
     return {arm_of(experiment, experiment.label + contents),
-            to_hex(hash_text(to_document(experiment) + contents)), paths};
+            to_hex(hash_text(to_document(experiment) + contents)), paths, series};
   } catch (const InputError& error) {
     const Json values = plan.values_of(arm);
     return values.empty() ? error.what()
@@ -40,6 +43,7 @@ Survey::Survey(const Plan& plan, int processes) : arms(plan.arms()) {
     if (result.is_string()) throw InputError(result.get<std::string>());
     arms[arm] = {result[0], result[1]};
     for (const Json& path : result[2]) files.insert(path.get<std::string>());
+    for (const Json& name : result[3]) series.insert(name.get<std::string>());
   };
   // A share that crashes is done again arm by arm. An arm that crashes is for its runs to report.
   const std::function<void(std::size_t, std::size_t, std::size_t)> examine_all =
@@ -81,7 +85,7 @@ Backlog::Backlog(const Plan& plan, const Survey& survey, const std::string& db,
     bool by_this_code;
   };
   std::unordered_map<std::string, Earlier> earlier;  // The latest run of each digest.
-  if (std::filesystem::exists(db) && !schema::is_blank(db)) {
+  if (!schema::is_blank(db)) {
     const schema::Archive archive(db);
     for (schema::Rows rows = archive.swept(); rows.next();) {
       earlier[std::string(rows.text(0))] = {

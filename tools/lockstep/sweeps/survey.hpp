@@ -1,7 +1,7 @@
 // Checks a plan by setting each of its arms up, and finds which of its runs a file lacks.
 #pragma once
 
-#include <lockstep/schema/records.hpp>
+#include <lockstep/schema/values/records.hpp>
 #include <lockstep/sweeps/plan.hpp>
 #include <set>
 
@@ -24,7 +24,8 @@ struct Survey {
   Survey(const Plan& plan, int processes);
 
   std::vector<Arm> arms;
-  std::set<std::string> files;  ///< The paths that the set-ups read.
+  std::set<std::string> series;  ///< Those that the watchers record.
+  std::set<std::string> files;   ///< The paths that the set-ups read.
 };
 
 struct Backlog {

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <iostream>
 #include <lockstep/schema/file/claim.hpp>
-#include <lockstep/schema/records.hpp>
+#include <lockstep/schema/values/records.hpp>
 #include <system_error>
 #include <thread>
 

@@ -3,7 +3,7 @@
 
 #include <chrono>
 #include <lockstep/schema/file/connect.hpp>
-#include <lockstep/schema/records.hpp>
+#include <lockstep/schema/values/records.hpp>
 #include <thread>
 
 namespace lockstep::schema {
@@ -14,15 +14,6 @@ sqlite3_file& file_of(SQLite::Database& db) {
   db.check(sqlite3_file_control(db.getHandle(), "main", SQLITE_FCNTL_FILE_POINTER,
                                 static_cast<void*>(&file)));
   return *file;
-}
-
-bool is_open_elsewhere(SQLite::Database& db) {
-  sqlite3_file& file = file_of(db);
-  const bool busy = !take_shared_lock(db) ||
-                    file.pMethods->xLock(&file, SQLITE_LOCK_RESERVED) == SQLITE_BUSY ||
-                    file.pMethods->xLock(&file, SQLITE_LOCK_EXCLUSIVE) == SQLITE_BUSY;
-  file.pMethods->xUnlock(&file, SQLITE_LOCK_NONE);
-  return busy;
 }
 
 }  // namespace
@@ -58,12 +49,13 @@ SQLite::Database connect(const std::string& uri, int flags) {
   return db;
 }
 
-void wait_for_moved_log(SQLite::Database& db, const std::string& path) {
-  constexpr int most_attempts = 500;
-  for (int attempts = 0; attempts < most_attempts && !std::filesystem::exists(path + "-wal") &&
-                         is_open_elsewhere(db);) {
-    keep_waiting(++attempts);
-  }
+bool is_open_elsewhere(SQLite::Database& db) {
+  sqlite3_file& file = file_of(db);
+  const bool busy = !take_shared_lock(db) ||
+                    file.pMethods->xLock(&file, SQLITE_LOCK_RESERVED) == SQLITE_BUSY ||
+                    file.pMethods->xLock(&file, SQLITE_LOCK_EXCLUSIVE) == SQLITE_BUSY;
+  file.pMethods->xUnlock(&file, SQLITE_LOCK_NONE);
+  return busy;
 }
 
 bool take_shared_lock(SQLite::Database& db) {

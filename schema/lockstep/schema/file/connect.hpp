@@ -29,9 +29,8 @@ SQLite::Database connect(const std::string& uri, int flags);
 /// Sleeps for a moment. Returns false once `attempts` of them add up to ten minutes.
 bool keep_waiting(int attempts);
 
-/// Before the first read of a file that has no log. If it has just been renamed under a writer,
-/// this gives that writer the time to bring its log along.
-void wait_for_moved_log(SQLite::Database& db, const std::string& path);
+/// Whether any connection holds the file open, under any name. `db` must not have read it yet.
+bool is_open_elsewhere(SQLite::Database& db);
 
 /// Takes the lock that SQLite's own readers hold. Returns false if that has to wait.
 bool take_shared_lock(SQLite::Database& db);

@@ -1,6 +1,6 @@
 #include <lockstep/schema/file/claim.hpp>
 #include <lockstep/schema/file/readable_file.hpp>
-#include <lockstep/schema/records.hpp>
+#include <lockstep/schema/values/records.hpp>
 
 namespace lockstep::schema {
 namespace {
@@ -22,9 +22,18 @@ bool may_write(const std::filesystem::path& path) {
 
 bool is_sealed(const std::string& path) { return folder_of(path).is_locked(seal_byte(path)); }
 
+void wait_for_moved_log(const std::string& path) {
+  constexpr int most_attempts = 500;
+  const auto lacks_log = [&] { return id_of(path) && !id_of(path + "-wal") && !is_sealed(path); };
+  if (!lacks_log()) return;
+  SQLite::Database db = connect(uri_of(path), SQLite::OPEN_READWRITE);
+  for (int attempts = 0; attempts < most_attempts && is_open_elsewhere(db) && lacks_log();)
+    keep_waiting(++attempts);
+}
+
 ReadableFile::ReadableFile(const std::filesystem::path& file)
     : name_(file), path_(full_path(file)), inode_(path_, O_PATH) {
-  if (!inode_) throw Refusal("there is no database " + name_);
+  if (!inode_ || name_ == no_database) throw Refusal("there is no database " + name_);
   naming(name_, [&] {
     if (was_abandoned_elsewhere(path_)) {
       // Its writer may only be suspended, so it is for the next writer to take the file over.
@@ -32,9 +41,9 @@ ReadableFile::ReadableFile(const std::filesystem::path& file)
       uri_ = uri_of(path_, id_of(path_ + "-wal") ? "mode=ro&readonly_shm=1" : "immutable=1");
       db_ = connect(uri_, SQLite::OPEN_READONLY);
     } else if (may_write(path_)) {
+      wait_for_moved_log(path_);
       // Not read-only, because such a connection leaves -wal and -shm files behind.
       db_ = connect(uri_ = uri_of(path_), SQLite::OPEN_READWRITE);
-      if (!is_sealed(path_)) wait_for_moved_log(*db_, path_);
     } else {
       open_without_permission();
     }

@@ -27,7 +27,7 @@ class WalKeeper {
 
  private:
   static constexpr std::int64_t bytes_to_copy = 8 << 20;
-  static constexpr std::int64_t bytes_to_restart = 256 << 20;
+  static constexpr std::int64_t bytes_to_restart = 64 << 20;
 
   // Each returns whether the whole log is now in the database. A failure loses nothing: the pages
   // stay in the log, for a later checkpoint.

@@ -20,19 +20,30 @@ void use_write_ahead_log(SQLite::Database& db) {
 
 WritableFile::WritableFile(const std::filesystem::path& file, FileKind kind,
                            const std::function<void(SQLite::Database&)>& vet)
-    : kind_(kind), name_(file), path_(full_path(file)) {
+    : kind_(kind), name_(file) {
+  if (kind == FileKind::discarded) {
+    vet(db_.emplace(no_database, SQLite::OPEN_READWRITE | SQLite::OPEN_NOMUTEX | SQLite::OPEN_URI));
+    return;
+  }
+  path_ = full_path(file);
   const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
+  if (kind == FileKind::scratch)
+    name_ = fmt::format("the temporary folder {} (TMPDIR chooses it)", folder.string());
   if (!is_directory(folder))
     throw Refusal(fmt::format("cannot create {}: there is no folder {}", name_, folder.string()));
   if (access(path_.c_str(), W_OK) != 0 && errno != ENOENT)
     throw std::system_error(errno, std::generic_category(), "cannot write " + name_);
-  if (kind == FileKind::lasting) residence_.emplace(path_);
-  naming(name_, [&] { open(vet); });
+  naming(name_, [&] {
+    if (kind == FileKind::lasting) {
+      wait_for_moved_log(path_);
+      residence_.emplace(path_);
+    }
+    open(vet);
+  });
 }
 
 void WritableFile::open(const std::function<void(SQLite::Database&)>& vet) {
   db_ = connect(uri_of(path_), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-  if (residence_ && !is_sealed(path_)) wait_for_moved_log(*db_, path_);
   vet(*db_);
   // Large pages suit long series, and small ones the many small commits of a scratch file.
   db_->exec(residence_ ? "PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL"

@@ -4,7 +4,7 @@
 
 #include <functional>
 #include <lockstep/schema/file/wal_keeper.hpp>
-#include <lockstep/schema/records.hpp>
+#include <lockstep/schema/values/records.hpp>
 
 namespace lockstep::schema {
 
@@ -24,7 +24,7 @@ class WritableFile {
   /// Where the file is now.
   [[nodiscard]] std::string path() const { return residence_ ? residence_->path() : path_; }
 
-  /// As the user gave it, unless it has been renamed since.
+  /// As the user gave it, unless it has been renamed since. A scratch file is named by its folder.
   [[nodiscard]] std::string name() const { return path() == path_ ? name_ : path(); }
 
   [[nodiscard]] bool in_transaction() const;
@@ -57,18 +57,22 @@ class WritableFile {
   std::optional<WalKeeper> wal_keeper_;
 };
 
-/// Rolls back unless it is committed.
-class WriteTransaction {
- public:
-  explicit WriteTransaction(WritableFile& file) : file_(file) { file.begin(); }
-  WriteTransaction(const WriteTransaction&) = delete;
-  WriteTransaction& operator=(const WriteTransaction&) = delete;
-  ~WriteTransaction() { file_.roll_back(); }
-
-  void commit() { file_.commit(); }
-
- private:
-  WritableFile& file_;
-};
+/// Commits what `work` does, or rolls it back if it throws. Returns what it returns.
+auto in_transaction(WritableFile& file, auto work) {
+  try {
+    file.begin();
+    if constexpr (std::is_void_v<decltype(work())>) {
+      work();
+      file.commit();
+    } else {
+      const auto result = work();
+      file.commit();
+      return result;
+    }
+  } catch (...) {
+    file.roll_back();
+    rethrow_naming(file.name());
+  }
+}
 
 }  // namespace lockstep::schema

@@ -1,0 +1,44 @@
+#include <lockstep/numbers/random.hpp>
+#include <lockstep/recorder/digest_plan.hpp>
+
+namespace lockstep::detail {
+namespace {
+
+// A model whose clock never jumps mostly steps all its agents in each tick, which costs more than
+// hashing them. So such a tick may hash some words for free.
+constexpr std::int64_t free_words = 50'000;
+constexpr Tick most_free_ticks = 100'000;
+constexpr std::int64_t fixed_cost = 100;  // Of hashing a state at all, in words.
+
+}  // namespace
+
+// Powers of ten let runs of any length share ticks.
+Tick DigestPlan::next_after(Tick tick) const {
+  Tick thinned = 1;
+  while (thinned_for && thinned <= tick / 100 && thinned <= (*thinned_for - 1) / 1000)
+    thinned *= 10;
+  const Tick interval = std::max(every, thinned);
+  const Tick start = tick - (tick % interval);
+  return interval > never - start ? never : start + interval;
+}
+
+void History::add(const Simulation& sim, const DigestPlan& plan, const Digest* digest) {
+  if (plan.every == 0) allowance_ = -1;
+  if (allowance_ < 0) return;
+  has_jumped_ = has_jumped_ || sim.now() > tick_ + 1;
+  tick_ = sim.now();
+  const StateHash state = digest != nullptr ? StateHash{digest->state} : sim.state_hash();
+  if (digest == nullptr) {
+    const bool is_step = plan.thinned_for && !has_jumped_ && tick_ <= most_free_ticks;
+    const std::int64_t cost = static_cast<std::int64_t>(state.words) + fixed_cost;
+    allowance_ -= is_step ? std::max<std::int64_t>(cost - free_words, 0) : cost;
+  }
+  // Only changes count, because a clock may also stop where nothing happens.
+  if (std::exchange(state_, state.hash) != state.hash) sum_ += Random(state.hash, tick_).bits();
+}
+
+std::optional<std::int64_t> History::hash() const {
+  return allowance_ < 0 ? std::nullopt : std::optional(static_cast<std::int64_t>(sum_));
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,33 @@
+-- Moves the tables of format 1 that are not series. Columns that the user has added come along.
+
+INSERT INTO _params (run, name, value{params}) SELECT run, name, value{params} FROM params;
+
+INSERT INTO _lives (run, agent, type, name, born, died{agents})
+SELECT run, agent, type, readable(name), born, died{agents} FROM agents;
+
+INSERT INTO _lives (run, agent, group_name, role, joined, left_at)
+SELECT run, agent, readable(group_name), readable(role), joined, left_at FROM _memberships
+ORDER BY run, agent, joined, left_at IS NULL;
+
+INSERT INTO _tasks (run, task, parent, agent, skill, requested, started, finished{tasks})
+SELECT run, task, parent, agent, readable(skill), requested, started, finished{tasks} FROM tasks;
+
+INSERT INTO _procedures
+  (run, procedure, parent, agent, name, started, ended, outcome, waiting_for{procedures})
+SELECT run, procedure, parent, agent, readable(name), started, ended, outcome,
+  readable(waiting_for){procedures}
+FROM procedures;
+
+UPDATE runs SET error = readable(error) WHERE error != readable(error);
+UPDATE _params SET value = readable(value) WHERE value != readable(value);
+UPDATE final_metrics SET name = readable(name) WHERE name != readable(name);
+UPDATE _files SET path = readable(path) WHERE path != readable(path);
+
+DROP VIEW IF EXISTS memberships;
+DROP VIEW IF EXISTS sweep_summary;
+DROP VIEW IF EXISTS _counted_runs;
+DROP TABLE _memberships;
+DROP TABLE params;
+DROP TABLE agents;
+DROP TABLE tasks;
+DROP TABLE procedures;

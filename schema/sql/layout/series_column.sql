@@ -1,1 +1,0 @@
-ALTER TABLE main.{rows} ADD COLUMN {column} {type}

@@ -1,2 +1,0 @@
-SELECT id, status, coalesce(seconds, 0), uuid IN (SELECT uuid FROM main.runs)
-FROM source.runs ORDER BY id

@@ -1,1 +1,0 @@
-SELECT agent FROM {rows} WHERE _row = ?

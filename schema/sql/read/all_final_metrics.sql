@@ -1,1 +1,0 @@
-SELECT run, name, value FROM final_metrics

@@ -1,1 +1,0 @@
-SELECT id, status, error FROM runs ORDER BY id

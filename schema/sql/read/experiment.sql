@@ -1,1 +1,0 @@
-SELECT 'experiment', experiment FROM runs WHERE id = ?

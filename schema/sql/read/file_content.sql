@@ -1,1 +1,0 @@
-SELECT content FROM files WHERE run = ? AND path = ?

@@ -1,1 +1,0 @@
-SELECT path, digest FROM _files WHERE run = ?

@@ -1,3 +1,0 @@
--- One statement, so that all three come from one state of the file.
-SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-FROM pragma_application_id, pragma_user_version

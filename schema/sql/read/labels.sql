@@ -1,1 +1,0 @@
-SELECT DISTINCT label FROM runs WHERE label IS NOT NULL

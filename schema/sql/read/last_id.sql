@@ -1,1 +1,0 @@
-SELECT seq FROM main.sqlite_sequence WHERE name = 'runs'

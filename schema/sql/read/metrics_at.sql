@@ -1,1 +1,0 @@
-SELECT name, value FROM metrics WHERE run = ? AND tick = ? ORDER BY name

@@ -1,1 +1,0 @@
-SELECT id FROM main.runs WHERE status = 'running'

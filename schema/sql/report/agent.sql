@@ -1,1 +1,0 @@
-SELECT type, name FROM agents WHERE run = ? AND agent = ?

@@ -1,1 +1,0 @@
-SELECT {columns} FROM {series} WHERE run = ? AND tick = ?

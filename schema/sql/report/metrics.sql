@@ -1,1 +1,0 @@
-SELECT tick, name, value FROM metrics WHERE run = ?

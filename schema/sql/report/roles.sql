@@ -1,1 +1,0 @@
-SELECT agent, group_concat(DISTINCT role) FROM _memberships WHERE run = ? GROUP BY agent

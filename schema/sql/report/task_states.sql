@@ -1,1 +1,0 @@
-SELECT tick, agent, state FROM task_states WHERE run = ?

@@ -1,1 +1,0 @@
-UPDATE runs SET status = 'crashed' WHERE id = ? AND status = 'running'

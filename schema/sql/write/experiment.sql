@@ -1,1 +1,0 @@
-UPDATE runs SET experiment = ? WHERE id = ?

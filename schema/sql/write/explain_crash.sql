@@ -1,1 +1,0 @@
-UPDATE runs SET error = ? WHERE status = 'crashed' AND error IS NULL

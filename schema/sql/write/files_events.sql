@@ -1,1 +1,0 @@
-INSERT INTO files (run, path, digest, content) SELECT :run, * FROM {batch}

@@ -1,1 +1,0 @@
-INSERT INTO params (run, name, value) VALUES (?, ?, ?)

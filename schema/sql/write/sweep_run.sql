@@ -1,1 +1,0 @@
-INSERT INTO sweep_runs (run, arm, replicate, digest) VALUES (?, ?, ?, ?)
