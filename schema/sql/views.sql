@@ -1,23 +1,23 @@
--- The views that are not series.
+-- The views that are not series. Some end in the columns that the user has added.
 
 -- R gives a column the type of its first row, and would read later text as 0.
-CREATE VIEW params AS SELECT run, name, value FROM _params
+CREATE VIEW IF NOT EXISTS params AS SELECT run, name, value{_params} FROM _params
   ORDER BY typeof(value) != 'text', run, name;
 
-CREATE VIEW agents AS
-  SELECT run, agent, type, name, born, died{_agents} FROM _lives WHERE born IS NOT NULL;
+CREATE VIEW IF NOT EXISTS agents AS
+  SELECT run, agent, type, name, born, died{_lives} FROM _lives WHERE born IS NOT NULL;
 
-CREATE VIEW memberships AS
+CREATE VIEW IF NOT EXISTS memberships AS
   SELECT run, agent, group_name, role, joined, left_at FROM _lives WHERE joined IS NOT NULL;
 
-CREATE VIEW tasks AS
+CREATE VIEW IF NOT EXISTS tasks AS
   SELECT run, task, parent, agent, skill, requested, started, finished{_tasks} FROM _tasks;
 
-CREATE VIEW procedures AS
+CREATE VIEW IF NOT EXISTS procedures AS
   SELECT run, procedure, parent, agent, name, started, ended, outcome, waiting_for{_procedures}
   FROM _procedures;
 
-CREATE VIEW fingerprints AS
+CREATE VIEW IF NOT EXISTS fingerprints AS
   SELECT run, tick, CAST(printf('%016x', digest) AS TEXT) AS digest, CAST((
     SELECT group_concat(text || lower(hex(substr(coalesce(d.hashes, (
       SELECT hashes FROM _digests AS earlier WHERE earlier.run = d.run AND earlier.tick < d.tick

@@ -64,6 +64,25 @@ TEST_F(Format, EveryTableAndViewGivesTheSameRowsAfterTheUpgrade) {
   expect_whole();
 }
 
+TEST_F(Format, AUsersColumnsAndKeysSurviveTheUpgradeAndAMerge) {
+  for (const std::string table : {"params", "agents", "runs"})
+    std::ignore = sql("ALTER TABLE " + table + " ADD COLUMN mine DEFAULT 'kept'");
+  for (const char* statement :
+       {"CREATE TABLE seen (id INTEGER PRIMARY KEY, run)", "INSERT INTO seen VALUES (7, 1)",
+        "CREATE TABLE details (run, seen REFERENCES seen (id))"})
+    std::ignore = sql(statement);
+  ASSERT_EQ(lockstep({"merge", "runs.db", "--db", "new.db"}).code, 0);
+  for (const char* file : {"runs.db", "new.db"}) {
+    EXPECT_EQ(
+        support::Sql(scratch / file)("SELECT mine FROM params UNION SELECT mine FROM agents UNION "
+                                     "SELECT mine FROM runs UNION SELECT id FROM seen"),
+        R"([[7], ["kept"]])"_json);
+  }
+  std::ignore = sql("UPDATE runs SET uuid = 'another' WHERE id = 1");
+  EXPECT_THAT(lockstep({"merge", "runs.db", "--db", "new.db"}).err,
+              HasSubstr("another table refers"));
+}
+
 TEST_F(Format, AnUpgradedFileHasTheTablesOfANewOne) {
   ASSERT_EQ(lockstep({"merge", "old.db", "--db", "new.db"}).code, 0);
   ASSERT_EQ(lockstep({"delete", "--compact"}).code, 0);

@@ -9,6 +9,7 @@
 namespace lockstep::schema {
 
 std::vector<std::string> Layout::copied_columns(const std::string& table) {
+  if (!add_users_columns(table, table, "source").empty()) create_views();
   std::vector<std::string> columns;
   for (Rows column = query(R"(
            WITH c AS (SELECT * FROM pragma_table_info(?1, 'source'))
@@ -19,6 +20,32 @@ std::vector<std::string> Layout::copied_columns(const std::string& table) {
     columns.push_back(identifier(column.text(0)));
   }
   return columns;
+}
+
+// The rows of a user's table keep their own numbers, unless this file has given one of them away.
+std::string Layout::kept_key(const RunTable& table) {
+  Rows column = query(
+      "WITH c AS (SELECT * FROM pragma_table_info(?1, 'source')) SELECT name FROM c "
+      "WHERE name != 'run' AND pk = 1 AND upper(type) = 'INTEGER' AND (SELECT max(pk) FROM c) = 1",
+      {table.name});
+  if (!column.next()) return "";
+  std::string key = identifier(column.text(0));
+  const std::string clash = fmt::format(
+      "SELECT 1 FROM source.{0} WHERE run IN (SELECT old FROM merging) AND {1} IN (SELECT {1} FROM "
+      "main.{0})",
+      identifier(table.name), key);
+  if (!query(clash).next()) return key;
+  if (query(
+          "SELECT 1 FROM source.sqlite_schema AS s, pragma_foreign_key_list(s.name, 'source') AS k "
+          "WHERE s.type = 'table' AND k.\"table\" = ? COLLATE NOCASE",
+          {table.name})
+          .next()) {
+    throw Refusal(
+        fmt::format("both files have rows of {} with the same {}, to which another table refers; "
+                    "renumber them in one file",
+                    table.name, key));
+  }
+  return "";
 }
 
 void Layout::copy_runs(const std::map<std::int64_t, std::int64_t>& ids) {
@@ -40,7 +67,9 @@ void Layout::copy_runs(const std::map<std::int64_t, std::int64_t>& ids) {
       SQLite::Statement(db_, table.definition).exec();
     std::string columns;
     std::string values;
-    for (const std::string& column : copied_columns(table.name)) {
+    std::vector<std::string> copied = copied_columns(table.name);
+    if (const std::string key = kept_key(table); !key.empty()) copied.push_back(key);
+    for (const std::string& column : copied) {
       columns += ", " + column;
       values += ", r." + column;
     }

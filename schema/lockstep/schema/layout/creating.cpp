@@ -49,6 +49,7 @@ void Layout::create() {
   db_.exec(sql::runs);
   create_storage();
   create_views();
+  db_.exec(sql::sweep_summary);
 }
 
 void Layout::create_storage() {
@@ -58,14 +59,42 @@ void Layout::create_storage() {
   restore_statistics();
 }
 
-void Layout::create_views(const std::map<std::string, std::string>& added_columns) {
-  const auto added = [&](const char* table) {
-    return added_columns.contains(table) ? added_columns.at(table) : "";
+void Layout::create_views() {
+  const auto added_to = [&](const char* table, const char* last_of_ours) {
+    std::string listed;
+    for (Rows column =
+             query("WITH c AS (SELECT * FROM pragma_table_info(?1, 'main')) SELECT name FROM c "
+                   "WHERE cid > (SELECT cid FROM c WHERE name = ?2)",
+                   {table, last_of_ours});
+         column.next();) {
+      listed += ", " + identifier(column.text(0));
+    }
+    return listed;
   };
-  db_.exec(fmt::format(fmt::runtime(sql::views), fmt::arg("_agents", added("agents")),
-                       fmt::arg("_tasks", added("tasks")),
-                       fmt::arg("_procedures", added("procedures"))));
-  db_.exec(sql::sweep_summary);
+  for (const char* view : {"params", "agents", "tasks", "procedures"})
+    db_.exec(fmt::format("DROP VIEW IF EXISTS main.{}", view));
+  db_.exec(fmt::format(fmt::runtime(sql::views), fmt::arg("_params", added_to("_params", "value")),
+                       fmt::arg("_lives", added_to("_lives", "left_at")),
+                       fmt::arg("_tasks", added_to("_tasks", "finished")),
+                       fmt::arg("_procedures", added_to("_procedures", "waiting_for"))));
+}
+
+std::string Layout::add_users_columns(const std::string& table, const std::string& other,
+                                      std::string_view file) {
+  std::vector<std::pair<std::string, std::string>> added;
+  for (Rows column =
+           query("SELECT name, type FROM pragma_table_info(?1, ?2) WHERE name COLLATE NOCASE "
+                 "NOT IN (SELECT name FROM pragma_table_info(?3, 'main'))",
+                 {other, std::string(file), table});
+       column.next();) {
+    added.emplace_back(identifier(column.text(0)), column.text(1));
+  }
+  std::string listed;
+  for (const auto& [name, type] : added) {
+    db_.exec(fmt::format("ALTER TABLE main.{} ADD COLUMN {} {}", identifier(table), name, type));
+    listed += ", " + name;
+  }
+  return listed;
 }
 
 void Layout::restore_statistics() {

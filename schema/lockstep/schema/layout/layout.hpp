@@ -61,7 +61,8 @@ class Layout {
   /// are the runs' ids there, and the values their ids here.
   void copy_runs(const std::map<std::int64_t, std::int64_t>& ids);
 
-  /// Of a table in `source`, all but `run` and the row's own number, as identifiers.
+  /// Of a table in `source`, all but `run` and the row's own number, as identifiers. The table here
+  /// gains those that it lacks.
   std::vector<std::string> copied_columns(const std::string& table);
 
   // Reading: reading.cpp.
@@ -98,7 +99,11 @@ class Layout {
   };
 
   void create_storage();
-  void create_views(const std::map<std::string, std::string>& added_columns = {});
+  void create_views();
+
+  /// Gives a table here the columns that the user has added to another, and lists those.
+  std::string add_users_columns(const std::string& table, const std::string& other,
+                                std::string_view file);
 
   /// `file` is "main" or "source".
   [[nodiscard]] std::optional<StoredSeries> find_series(const std::string& name,
@@ -116,6 +121,7 @@ class Layout {
   std::vector<RunTable> tables_of_runs(std::string_view file);
 
   void copy_series(std::int64_t id, const std::map<std::int64_t, std::int64_t>& ids);
+  std::string kept_key(const RunTable& table);
   void copy_agent_ids(const StoredSeries& from);
   void upgrade_series(const std::string& name, const std::function<void(std::int64_t)>& count);
 

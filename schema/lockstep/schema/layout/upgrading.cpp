@@ -23,25 +23,6 @@ void make_readable(sqlite3_context* result, int /*count*/, sqlite3_value** argum
   sqlite3_result_text64(result, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
 }
 
-// Gives the new table the columns that the user has added to the old one, and lists them.
-std::string carry_added_columns(SQLite::Database& db, const std::string& table,
-                                const std::string& storage) {
-  std::vector<std::pair<std::string, std::string>> added;
-  for (Rows column(db.getHandle(),
-                   "SELECT name, type FROM pragma_table_info(?1) "
-                   "WHERE name NOT IN (SELECT name FROM pragma_table_info(?2))",
-                   {table, storage});
-       column.next();) {
-    added.emplace_back(identifier(column.text(0)), column.text(1));
-  }
-  std::string listed;
-  for (const auto& [name, type] : added) {
-    db.exec(fmt::format("ALTER TABLE {} ADD COLUMN {} {}", storage, name, type));
-    listed += ", " + name;
-  }
-  return listed;
-}
-
 // A series as its watcher would declare it today, and the expressions that give those columns.
 struct OldSeries {
   OldSeries(SQLite::Database& db, const std::string& name) : layout{name, {}} {
@@ -100,12 +81,13 @@ void Layout::upgrade_from_version_1(const std::function<void(double)>& progress)
                                        {"agents", "_lives"},
                                        {"tasks", "_tasks"},
                                        {"procedures", "_procedures"}})
-    added[table] = carry_added_columns(db_, table, storage);
+    added[table] = add_users_columns(storage, table, "main");
   db_.createFunction("readable", 1, true, nullptr, make_readable);
   db_.exec(fmt::format(fmt::runtime(sql::from_version_1), fmt::arg("params", added["params"]),
                        fmt::arg("agents", added["agents"]), fmt::arg("tasks", added["tasks"]),
                        fmt::arg("procedures", added["procedures"])));
-  create_views(added);
+  create_views();
+  db_.exec(sql::sweep_summary);
 }
 
 void Layout::upgrade_series(const std::string& name,
