@@ -1,4 +1,6 @@
 // One file serves a project whose model changes, and other programs read all of it rightly.
+#include <fmt/format.h>
+
 #include <csignal>
 #include <support/cli.hpp>
 

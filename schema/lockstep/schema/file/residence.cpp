@@ -13,7 +13,7 @@ constexpr std::chrono::milliseconds watch_period(100);
 
 // SQLite would delete the log of a database that is gone, though it may hold the runs of one that
 // was renamed after a kill.
-const std::string& with_stray_log_set_aside(const std::string& path) {
+std::string with_stray_log_set_aside(std::string path) {
   const auto is_stray = [&] { return id_of(path + "-wal") && !id_of(path); };
   for (int turn = 0; turn < 50 && is_stray() && has_writer(path); ++turn)
     std::this_thread::sleep_for(watch_period / 10);

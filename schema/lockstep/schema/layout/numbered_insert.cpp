@@ -44,8 +44,8 @@ void NumberedInsert::insert(Batch batch) {
   };
   const std::int64_t last = last_id();
   for (std::size_t start = batch.begin, stop = start; without_ids_ && start < end; start = stop) {
-    while (++stop < end && ids[stop] == ids[stop - 1] + 1) {
-    }
+    stop = start + 1;
+    while (stop < end && ids[stop] == ids[stop - 1] + 1) ++stop;
     const bool follows_on = start == batch.begin && last > 0 && ids[start] == last + 1;
     if (ids[start] <= last || (stop - start < long_stretch && !follows_on)) continue;
     if (!follows_on) store_up_to(start + 1, with_ids_);

@@ -227,10 +227,12 @@ class AgentSink final : public SeriesSink {
       for (std::size_t start = begin, stop = begin; start < end; start = stop) {
         const std::int64_t bucket = agents[start] >> bucket_bits;
         const std::int64_t base = last_row + 1 - agents[start];
-        do {
-          rows_[stop] = last_row = base + agents[stop];
-        } while (++stop < end && agents[stop] > agents[stop - 1] &&
-                 agents[stop] >> bucket_bits == bucket);
+        stop = start + 1;
+        while (stop < end && agents[stop] > agents[stop - 1] &&
+               agents[stop] >> bucket_bits == bucket)
+          ++stop;
+        for (std::size_t row = start; row < stop; ++row) rows_[row] = base + agents[row];
+        last_row = rows_[stop - 1];
         add_block(
             {tick, bucket, rows_[start], last_row, static_cast<std::int64_t>(stop - start), base});
         ids_.include({agents + start, agents + stop});
