@@ -49,7 +49,8 @@ void WritableFile::open(const std::function<void(SQLite::Database&)>& vet) {
   db_->exec(residence_ ? "PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL"
                        : "PRAGMA page_size = 4096; PRAGMA synchronous = OFF; "
                          "PRAGMA locking_mode = EXCLUSIVE; PRAGMA wal_autocheckpoint = 1000");
-  db_->exec("PRAGMA secure_delete = OFF");
+  // The cache keeps the rows that later events complete.
+  db_->exec("PRAGMA secure_delete = OFF; PRAGMA cache_size = -16000");
   use_write_ahead_log(*db_);
   if (!residence_) return;
   residence_->move_in();
