@@ -16,6 +16,4 @@ INSERT INTO main.sqlite_stat1 VALUES
   ('_digests', '_digests', '1073741824 2097152 1'),
   ('_lives', '_lives_key', '134217728 134217728 524288 1'),
   ('_tasks', '_tasks_key', '134217728 134217728 524288 1'),
-  ('_tasks', '_tasks_by_agent', '134217728 134217728 524288 8 sz=99'),
-  ('_procedures', '_procedures_key', '134217728 134217728 524288 1'),
-  ('_procedures', '_procedures_by_agent', '134217728 134217728 524288 8 sz=99');
+  ('_procedures', '_procedures_key', '134217728 134217728 524288 1');

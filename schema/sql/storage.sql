@@ -92,7 +92,6 @@ CREATE TABLE _tasks (
   finished  INTEGER
 );
 CREATE UNIQUE INDEX _tasks_key ON _tasks (_zero, run, task);
-CREATE INDEX _tasks_by_agent ON _tasks (_zero, run, agent);
 
 CREATE TABLE _procedures (
   _zero       INTEGER NOT NULL DEFAULT 0,
@@ -107,7 +106,6 @@ CREATE TABLE _procedures (
   waiting_for TEXT
 );
 CREATE UNIQUE INDEX _procedures_key ON _procedures (_zero, run, procedure);
-CREATE INDEX _procedures_by_agent ON _procedures (_zero, run, agent);
 
 -- A digest's parts are JSON, in which only some hashes change. The text around those is a form.
 

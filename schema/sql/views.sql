@@ -10,12 +10,15 @@ CREATE VIEW IF NOT EXISTS agents AS
 CREATE VIEW IF NOT EXISTS memberships AS
   SELECT run, agent, group_name, role, joined, left_at FROM _lives WHERE joined IS NOT NULL;
 
+-- These two have no key by agent. As joins, they are copied and indexed for a LEFT JOIN.
+
 CREATE VIEW IF NOT EXISTS tasks AS
-  SELECT run, task, parent, agent, skill, requested, started, finished{_tasks} FROM _tasks;
+  SELECT run, task, parent, agent, skill, requested, started, finished{_tasks}
+  FROM (SELECT 1), _tasks;
 
 CREATE VIEW IF NOT EXISTS procedures AS
   SELECT run, procedure, parent, agent, name, started, ended, outcome, waiting_for{_procedures}
-  FROM _procedures;
+  FROM (SELECT 1), _procedures;
 
 CREATE VIEW IF NOT EXISTS fingerprints AS
   SELECT run, tick, CAST(printf('%016x', digest) AS TEXT) AS digest, CAST((

@@ -118,6 +118,18 @@ TEST_P(JoinGrowth, IsLinearWithBirthsDeathsAndASparseRole) {
   expect_linear(joins_from(views()[GetParam()]));
 }
 
+// Agents that live long have ever more rows, so only joins that also name a tick stay small.
+TEST_P(JoinGrowth, IsLinearInAFixedPopulation) {
+  const View& view = views()[GetParam()];
+  Words queries = joins_from(view);
+  std::erase_if(queries, [&](const std::string& query) {
+    return query.find(" JOIN ") != std::string::npos &&
+           (view.ticks.empty() ||
+            query.find(fmt::format("a.{} = b.", view.ticks[0])) == std::string::npos);
+  });
+  expect_linear(queries, "0");
+}
+
 INSTANTIATE_TEST_SUITE_P(FromEachView, JoinGrowth, testing::Range(std::size_t{0}, views().size()));
 
 const Words& analyses() {
