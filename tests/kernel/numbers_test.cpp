@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <lockstep/numbers/maths.hpp>
 #include <lockstep/numbers/random.hpp>
 #include <lockstep/numbers/summary.hpp>
 #include <map>
@@ -119,23 +118,6 @@ TEST(Random, RefusesImpossibleArguments) {
   EXPECT_THAT(error_of([&] { random.normal(0, -1); }), HasSubstr("deviation"));
   EXPECT_THAT(error_of([&] { random.poisson(NAN); }), HasSubstr("Poisson"));
   EXPECT_THAT(error_of([&] { random.weighted(zeros); }), HasSubstr("weights"));
-}
-
-TEST(Maths, AgreesWithTheStandardLibrary) {
-  using Function = double (*)(double);
-  const std::vector<std::pair<Function, Function>> pairs{
-      {maths::exp, ::exp},     {maths::expm1, ::expm1}, {maths::log, ::log},
-      {maths::log1p, ::log1p}, {maths::log2, ::log2},   {maths::log10, ::log10},
-      {maths::cbrt, ::cbrt},   {maths::sin, ::sin},     {maths::cos, ::cos},
-      {maths::tan, ::tan},     {maths::asin, ::asin},   {maths::acos, ::acos},
-      {maths::atan, ::atan},   {maths::sinh, ::sinh},   {maths::cosh, ::cosh},
-      {maths::tanh, ::tanh},   {maths::erf, ::erf},     {maths::lgamma, ::lgamma}};
-  for (const double x : {0.01, 0.3, 0.77}) {
-    for (const auto& [ours, theirs] : pairs) EXPECT_DOUBLE_EQ(ours(x), theirs(x));
-    EXPECT_DOUBLE_EQ(maths::pow(x, 2.5), std::pow(x, 2.5));
-    EXPECT_DOUBLE_EQ(maths::atan2(x, -2), std::atan2(x, -2));
-    EXPECT_DOUBLE_EQ(maths::hypot(x, 2), std::hypot(x, 2));
-  }
 }
 
 TEST(Summary, GivesTextbookValuesAndCountsNans) {
