@@ -23,6 +23,7 @@ Simulation::Simulation(std::uint64_t seed, InstructionSet widest)
 
 // Frames unwind while all that they may use still exists, but what watchers write to may not.
 Simulation::~Simulation() {
+  actor_trace_.listener = nullptr;
   journal_.population_listeners.clear();
   journal_.message_listeners.clear();
   journal_.procedure_listeners.clear();

@@ -4,6 +4,7 @@
 #include <functional>
 #include <lockstep/agents/intervention.hpp>
 #include <lockstep/agents/population.hpp>
+#include <lockstep/core/actor_trace.hpp>
 #include <lockstep/core/errors.hpp>
 #include <lockstep/core/log.hpp>
 #include <lockstep/environment/environment.hpp>
@@ -288,6 +289,9 @@ class Simulation {
   /// Those reported on the way to the present tick from the one before.
   [[nodiscard]] std::span<const Metric> metrics() const { return settled_metrics_; }
 
+  /// Those reported since the last tick ended.
+  [[nodiscard]] std::span<const Metric> unsettled_metrics() const { return metrics_; }
+
   [[nodiscard]] Digest digest() const {
     return digester_.digest(population_, environment_, post_, journal_);
   }
@@ -299,6 +303,8 @@ class Simulation {
   [[nodiscard]] const Environment& environment() const { return environment_; }
   [[nodiscard]] const Post& post() const { return post_; }
   [[nodiscard]] InstructionSet instruction_set() const { return instruction_set_; }
+
+  [[nodiscard]] detail::ActorTrace& actor_trace() const { return actor_trace_; }
 
   /// Has check_fields() cover this field, or checks it at once if the run has started.
   void expect_field(std::string_view name, bool numeric) const;
@@ -371,6 +377,7 @@ class Simulation {
   std::uint64_t seed_;
   InstructionSet instruction_set_;
   Log log_;
+  mutable detail::ActorTrace actor_trace_;
   Journal journal_;
   InputFiles files_;
   Environment environment_;  // Before the agents, whose destructors may use it.

@@ -23,6 +23,14 @@ UPDATE _params SET value = readable(value) WHERE value != readable(value);
 UPDATE final_metrics SET name = readable(name) WHERE name != readable(name);
 UPDATE _files SET path = readable(path) WHERE path != readable(path);
 
+-- A statistic from before the end of a run, whose watcher has a last tick, was cut short by that.
+INSERT INTO _measures
+SELECT run, name, '', min(json_extract(w.value, '$.to'))
+FROM runs CROSS JOIN json_each(experiment, '$.watchers') AS w
+CROSS JOIN final_metrics ON run = runs.id
+WHERE instr(experiment, '"to":') AND json_extract(w.value, '$.to') = tick AND tick < ticks
+GROUP BY run, name;
+
 DROP VIEW IF EXISTS memberships;
 DROP VIEW IF EXISTS sweep_summary;
 DROP VIEW IF EXISTS _counted_runs;

@@ -38,7 +38,12 @@ struct Format : support::CliTest {
     const support::Sql db(scratch / file);
     Json all;
     for (const Json& name : names_) {
-      Json rows = db(fmt::format(R"(SELECT * FROM "{}")", name.get<std::string>()));
+      const std::string columns =
+          support::Sql(scratch / "old.db")
+              .value(fmt::format(
+                  R"(SELECT group_concat('"' || name || '"') FROM pragma_table_info('{}'))",
+                  name.get<std::string>()));
+      Json rows = db(fmt::format(R"(SELECT {} FROM "{}")", columns, name.get<std::string>()));
       std::sort(rows.begin(), rows.end());
       all[name.get<std::string>()] = rows.dump();  // As text, in which 3 is not 3.0.
     }
@@ -103,7 +108,11 @@ TEST_F(Format, OldRunsAreReplayedComparedResumedAndMerged) {
     const char* const program = row[1] == 1 ? LAB_PROGRAM : LOCKSTEP_PROGRAM;
     if (row[2] == "finished") {
       EXPECT_EQ(call(program, {"replay", id}).code, 0) << id;
-      EXPECT_EQ(lockstep({"compare", id, "last"}).code, 0) << id;
+      // Between its digests, nothing shows what the other build did.
+      const bool has_gaps = Json::parse(row[3].get<std::string>())["fingerprint_every"] != 1;
+      EXPECT_EQ(lockstep({"compare", id, "last", "--json"}).json()["verdict"],
+                has_gaps ? "cannot tell" : "identical")
+          << id;
       EXPECT_EQ(lockstep({"compare", id, "last", "--tolerance", "0"}).code, 0) << id;
       continue;
     }

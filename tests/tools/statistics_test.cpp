@@ -98,7 +98,7 @@ TEST_F(Groups, RepeatedSeedsAndUnfinishedRunsDoNotMakeUpTheNumbers) {
   for (const char* margin : {"--alpha=0.05", "--margin=100"}) {
     const auto result = compare({"unused=0", "unused=1", margin}, 1);
     EXPECT_EQ(result["verdict"], "cannot tell");
-    EXPECT_EQ(result["b"], R"({"group": "unused=1", "runs": 3, "repeated_seeds": 3})"_json);
+    for (const char* key : {"runs", "repeated_seeds", "missing"}) EXPECT_EQ(result["b"][key], 3);
   }
 }
 
@@ -108,7 +108,7 @@ TEST_F(Groups, AnUnclearGroupIsRefused) {
            {"base", "mixes runs that differ in unused"},
            {"bass", "did you mean 'base'"},
            {"unusd=1", "did you mean 'unused'"},
-           {"unused=2", "no finished run that fits"},
+           {"unused=2", "no run that fits"},
            {"base,unused=0", "in both groups"}}) {
     const Exit exit = lockstep({"compare", "--groups", "unused=0", group});
     EXPECT_EQ(exit.code, 2);

@@ -77,7 +77,7 @@ TEST_F(Sweep, TheWholePlanIsCheckedBeforeTheFirstRun) {
            {R"("sweep": {"agents": []})", "no values"},
            {R"("sweep": {"agents": [1, 1.0]})", "twice"},
            {R"("sweep": {"agents": 5})", "must be a list"},
-           {R"("sweep": {"agents": {"from": 5, "to": 1}})", "sweep.agents.to"},
+           {R"("sweep": {"agents": {"from": 5, "to": 1.5}})", "sweep.agents.to"},
            {R"("sweep": {"agents": {"from": 0, "to": 1e4}, "size": {"from": 1, "to": 1e4}})",
             "at most 1000000 runs"},
            {R"("latin_hypercube": 5)", "needs a range"},
@@ -124,10 +124,10 @@ TEST_F(Sweep, RunsOfOtherCodeOrFilesAreNotTakenAsDone) {
   plan_village();
   std::ignore = sweep();
   std::ignore = sql("UPDATE runs SET build_id = 'older' WHERE id > 4");
+  EXPECT_THAT(lab({"sweep", "s.json", "--dry-run"}).err,
+              HasSubstr("3 runs were made by different code"));
   EXPECT_EQ(sweep({"--reuse"})["ran"], 0);
-  EXPECT_THAT(lab({"sweep", "s.json"}).err, HasSubstr("3 runs were made by different code"));
-  EXPECT_EQ(sql("SELECT DISTINCT n, (SELECT count(*) FROM runs) FROM sweep_summary"),
-            "[[7, 10]]"_json);
+  EXPECT_EQ(sql("SELECT DISTINCT n FROM sweep_summary WHERE newest"), "[[7]]"_json);
   scratch.write("ties.txt", "1 2\n");
   EXPECT_EQ(sweep()["ran"], 7);
 }

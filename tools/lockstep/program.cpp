@@ -29,8 +29,9 @@ std::string overview(const std::string& program) {
              program);
 }
 
-int dispatch(const std::string& program, const std::vector<std::string>& words,
+int dispatch(const std::string& program, std::span<const char* const> argv,
              const Catalog& catalog) {
+  const std::vector<std::string> words(argv.begin(), argv.end());
   if (words.size() < 2) {
     std::cerr << overview(program);
     return exit_refused;
@@ -44,9 +45,13 @@ int dispatch(const std::string& program, const std::vector<std::string>& words,
   const std::vector<Command> commands = all_commands();
   const Command& command = find_named(commands, words[wants_help ? 2 : 1], "command");
   const Arguments arguments(command, program, words, wants_help);
-  if (!arguments.has("help")) return command.execute(arguments, catalog);
-  std::cout << help(command, program);
-  return exit_ok;
+  if (arguments.has("help")) {
+    std::cout << help(command, program);
+    return exit_ok;
+  }
+  if (const auto crash = CrashGuard::inherited()) return explain_crash(*crash, arguments, catalog);
+  const CrashGuard guard(argv);
+  return command.execute(arguments, catalog);
 }
 
 }  // namespace
@@ -62,7 +67,7 @@ std::vector<Command> all_commands() {
 int main(int argc, const char* const* argv, Catalog catalog) {
   const std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename() : "lockstep";
   const auto complain = [&](int code) {
-    std::cerr << program << ": " << current_cause() << '\n';
+    std::cerr << fmt::format("{}: {}\n", program, current_cause());
     return code;
   };
   note_closed_pipes();

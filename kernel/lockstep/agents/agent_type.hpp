@@ -62,7 +62,7 @@ struct AgentType {
   bool referenceable = false;
   bool watcher = false;
   std::vector<FieldInfo> fields{};
-  std::span<const MethodInfo> methods{};
+  std::vector<MethodInfo> methods{};
   void (*activate)(void* agent, Self& self) = nullptr;
   void (*end)(void* agent, Self& self) = nullptr;
   void (*live)(void* agent, Self& self) = nullptr;  ///< A scheduler's own loop.

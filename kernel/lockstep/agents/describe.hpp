@@ -3,6 +3,7 @@
 
 #include <array>
 #include <lockstep/agents/lifecycle.hpp>
+#include <lockstep/core/constant.hpp>
 #include <lockstep/core/type_name.hpp>
 #include <lockstep/fields/hashing.hpp>
 #include <lockstep/fields/reading.hpp>
@@ -112,10 +113,8 @@ std::size_t run_method(Simulation& sim, std::span<const AgentRun> runs) {
 }
 
 template <class T, auto... Pointers>
-std::span<const MethodInfo> describe_methods(const std::tuple<Method<Pointers>...>& declared) {
-  static const std::array<MethodInfo, sizeof...(Pointers)> all{
-      MethodInfo{std::get<Method<Pointers>>(declared).name, run_method<T, Pointers>}...};
-  return all;
+std::vector<MethodInfo> describe_methods(const std::tuple<Method<Pointers>...>& declared) {
+  return {MethodInfo{std::get<Method<Pointers>>(declared).name, run_method<T, Pointers>}...};
 }
 
 template <class T, auto Hook>
@@ -158,8 +157,8 @@ template <class T>
 
 template <Agent T>
 inline const AgentType& type_of() {
-  static const AgentType type = detail::describe<T>();
-  return type;
+  static constinit detail::Constant<AgentType> type;
+  return type.get(detail::describe<T>);
 }
 
 }  // namespace lockstep

@@ -85,6 +85,7 @@ void Simulation::call_hook(void (*hook)(void*, Self&), Address agent, Slot slot)
   if (hook == nullptr) return;
   const Chunk& chunk = population_.chunk(slot);
   Self self = self_of(agent, slot);
+  const detail::Acting acting(actor_trace_, agent);
   try {
     hook(chunk.agent(slot), self);
   } catch (...) {

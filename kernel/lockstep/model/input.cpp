@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <charconv>
 #include <cmath>
 #include <lockstep/core/errors.hpp>
 #include <lockstep/fields/json_text.hpp>
@@ -107,6 +108,15 @@ Json parse_json(std::string_view text) {
   Strictness strictness(text);
   Json::sax_parse(text, &strictness, Json::input_format_t::json, true, true);
   return Json::parse(text, nullptr, true, true);
+}
+
+double detail::as_typed(float value) {
+  const std::string digits = fmt::format("{}", value);
+  double typed = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), typed);
+  const bool reads_back =
+      std::abs(typed) <= std::numeric_limits<float>::max() && static_cast<float>(typed) == value;
+  return reads_back ? typed : value;
 }
 
 void Input::refuse(std::string_view why) const {

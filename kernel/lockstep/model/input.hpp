@@ -18,6 +18,13 @@ using Json = nlohmann::json;
 /// levels.
 Json parse_json(std::string_view text);
 
+namespace detail {
+
+/// The shortest decimal that gives this float: 0.1, and not 0.10000000149011612.
+double as_typed(float value);
+
+}  // namespace detail
+
 /// A JSON value and its place in the user's input. The value must outlive it.
 class Input {
  public:

@@ -104,7 +104,12 @@ struct ParamInfo {
   std::string min{};
   std::string max{};
   std::vector<std::string> choices{};
+  /// Those of a struct. A map has one, called "*". Null for any other type.
+  std::vector<ParamInfo> (*members)() = nullptr;
 };
+
+template <HasParams P>
+std::vector<ParamInfo> describe_params();
 
 template <HasParams P>
 void for_each_param(auto visit) {
@@ -198,7 +203,11 @@ void write_value(const T& value, std::string& out) {
       if (!(value >= std::numeric_limits<T>::lowest() && value <= std::numeric_limits<T>::max()))
         throw std::invalid_argument("a parameter must be finite");
     }
-    append_json(value, out);
+    if constexpr (std::same_as<T, float>) {
+      append_json(detail::as_typed(value), out);
+    } else {
+      append_json(value, out);
+    }
   }
 }
 
@@ -221,6 +230,17 @@ void describe_type(ParamInfo& info) {
   if constexpr (Optional<T> || Vector<T>) {
     if (Vector<T>) info.type += "list of ";
     describe_type<typename T::value_type>(info);
+    if (Vector<T>) info.members = nullptr;
+  } else if constexpr (HasParams<T>) {
+    info.type += "object";
+    info.members = describe_params<T>;
+  } else if constexpr (Map<T>) {
+    info.type += "object";
+    info.members = [] {
+      std::vector<ParamInfo> any{{"*", "", "", ""}};
+      describe_type<typename T::mapped_type>(any[0]);
+      return any;
+    };
   } else if constexpr (NamedEnum<T>) {
     info.type += "text";
     info.choices = names_of<T>();
@@ -228,8 +248,7 @@ void describe_type(ParamInfo& info) {
     info.type += std::same_as<T, bool>    ? "boolean"
                  : std::integral<T>       ? "integer"
                  : std::floating_point<T> ? "real"
-                 : Text<T>                ? "text"
-                                          : "object";
+                                          : "text";
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <lockstep/core/constant.hpp>
 #include <lockstep/numbers/maths.hpp>
 #include <lockstep/numbers/random.hpp>
 #include <string_view>
@@ -81,9 +82,9 @@ std::int64_t poisson_by_rejection(Random& random, double mean) {
 }  // namespace
 
 double Random::normal(double mean, double sd) {
-  static const Ziggurat ziggurat;
+  static constinit detail::Constant<Ziggurat> ziggurat;
   require(sd >= 0, "a standard deviation must be at least 0", sd);
-  return mean + (sd * ziggurat.draw(*this));
+  return mean + (sd * ziggurat.get([] { return Ziggurat(); }).draw(*this));
 }
 
 double Random::exponential(double rate) {

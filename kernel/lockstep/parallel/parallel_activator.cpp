@@ -67,6 +67,7 @@ void ParallelActivator::on_all_lanes(Simulation& sim, const std::function<void(L
 void ParallelActivator::apply(Simulation& sim, detail::Effects& effects) {
   for (const auto& effect : effects.all()) {
     Self author = sim.self_of(effect.author, effect.slot);
+    const detail::Acting acting(sim.actor_trace(), effect.author);
     try {
       effect.apply(effect.function, author);
     } catch (...) {

@@ -125,6 +125,7 @@ void Runtime::resume(Strand& strand) {
   }
   journal_.wakeups.add(journal_.now, strand.id);
   running_ = &strand;
+  const detail::Acting acting(sim_.actor_trace(), strand.owner);
   do {
     Frame* const frame = strand.top;
     frame->handle().resume();

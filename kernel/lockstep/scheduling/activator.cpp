@@ -30,6 +30,14 @@ Snapshot Activator::players_in_order(Self& scheduler) {
   return shuffled_;
 }
 
+std::vector<AgentRun> Activator::singly(std::span<const AgentRun> runs) {
+  std::vector<AgentRun> singles;
+  for (const AgentRun run : runs) {
+    for (std::uint32_t index = 0; index < run.count; ++index) singles.push_back(run.single(index));
+  }
+  return singles;
+}
+
 void Activator::refuse(const AgentType& type) const {
   throw std::logic_error(fmt::format(
       "{0} plays the role '{1}', whose activator has nothing for that type to do: list it, as in "

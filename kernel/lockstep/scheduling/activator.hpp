@@ -47,6 +47,7 @@ class Activator {
  private:
   friend class Scheduler;
 
+  static std::vector<AgentRun> singly(std::span<const AgentRun> runs);
   [[noreturn]] void refuse(const AgentType& type) const;
 
   Schedule schedule_;

@@ -121,9 +121,13 @@ void Activator::pass(Self& scheduler, auto&& handle_leading) {
 
 void Activator::pass_over(const Simulation& sim, std::span<const AgentRun> runs,
                           auto&& handle_leading) const {
+  const detail::Acting acting(sim.actor_trace());
+  std::vector<AgentRun> singles;
+  if (acting.is_traced()) runs = singles = singly(runs);
   while (!runs.empty()) {
     Chunk& chunk = sim.population().chunk(runs.front().slot);
-    const std::size_t handled = handle_leading(chunk, runs);
+    acting.become(runs.front().first);
+    const std::size_t handled = handle_leading(chunk, acting.is_traced() ? runs.first(1) : runs);
     if (handled == 0) refuse(chunk.type);
     runs = runs.subspan(handled);
   }

@@ -68,12 +68,11 @@ void split(std::string_view line, std::string_view separators, std::vector<std::
 }
 
 bool is_header(const std::vector<std::string>& cells) {
-  static const std::set<std::pair<std::string, std::string>> headers{
-      {"source", "target"}, {"from", "to"}, {"src", "dst"}, {"node1", "node2"}};
+  constexpr std::array headers{"source target", "from to", "src dst", "node1 node2"};
   const auto lower = [](const std::string& text) {
     return boost::to_lower_copy(text, std::locale::classic());
   };
-  return cells.size() >= 2 && headers.contains({lower(cells[0]), lower(cells[1])});
+  return cells.size() >= 2 && std::ranges::count(headers, lower(cells[0] + ' ' + cells[1])) > 0;
 }
 
 class EdgeListReader {

@@ -11,6 +11,7 @@ void Workshop::visit(TaskAgent& agent, std::span<const Alarm> alarms) {
   Self self = sim_.self_of(agent.address_, agent.slot_);
   Task task(self, agent);
   agent.ready_ = false;
+  const detail::Acting acting(sim_.actor_trace(), agent.address_);
   try {
     if (std::exchange(agent.answered_, false)) {
       tell(agent, sim_.now());

@@ -33,8 +33,12 @@ void History::add(const Simulation& sim, const DigestPlan& plan, const Digest* d
     const std::int64_t cost = static_cast<std::int64_t>(state.words) + fixed_cost;
     allowance_ -= is_step ? std::max<std::int64_t>(cost - free_words, 0) : cost;
   }
-  // Only changes count, because a clock may also stop where nothing happens.
-  if (std::exchange(state_, state.hash) != state.hash) sum_ += Random(state.hash, tick_).bits();
+  add(tick_, state.hash);
+}
+
+// Only changes count, because a clock may also stop where nothing happens.
+void History::add(Tick tick, std::uint64_t state) {
+  if (std::exchange(state_, state) != state) sum_ += Random(state, tick).bits();
 }
 
 std::optional<std::int64_t> History::hash() const {

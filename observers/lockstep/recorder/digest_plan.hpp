@@ -23,6 +23,9 @@ class History {
   /// Comes at the end of every tick. A state that has been digested anyway costs nothing.
   void add(const Simulation& sim, const DigestPlan& plan, const Digest* digest);
 
+  /// The same, whatever it costs.
+  void add(Tick tick, std::uint64_t state);
+
   /// Empty from the tick at which hashing each state became too dear.
   [[nodiscard]] std::optional<std::int64_t> hash() const;
 

@@ -7,6 +7,8 @@
 namespace lockstep {
 namespace {
 
+using Author = detail::MetricBook::Author;
+
 constexpr auto builtin = schema::Destination::builtin_series;
 
 schema::SqlType sql_type_of(ValueType type) {
@@ -57,21 +59,34 @@ std::set<std::string> Recorder::series_names() const {
 }
 
 void Recorder::metric(Tick tick, std::string_view name, std::int64_t value) {
-  note_last(tick, name, value);
-  metrics_.fill(name, value, std::nullopt);
-  metrics_.end_rows(1, tick);
+  metric(tick, metric_book_.line(name, Author::other_watcher, watchers_measure_), value);
 }
 
 void Recorder::metric(Tick tick, std::string_view name, double value) {
-  note_last(tick, name, value);
-  metrics_.fill(name, std::nullopt, value);
+  metric(tick, metric_book_.line(name, Author::other_watcher, watchers_measure_), value);
+}
+
+void Recorder::metric(Tick tick, detail::MetricBook::Line& line, Metric::Value value) {
+  line.second.tick = tick;
+  line.second.value = value;
+  const auto* integer = std::get_if<std::int64_t>(&value);
+  integer != nullptr ? metrics_.fill(line.first, *integer, std::nullopt)
+                     : metrics_.fill(line.first, std::nullopt, std::get<double>(value));
   metrics_.end_rows(1, tick);
 }
 
-void Recorder::note_last(Tick tick, std::string_view name, Metric::Value value) {
-  auto last = last_metrics_.find(name);
-  if (last == last_metrics_.end()) last = last_metrics_.try_emplace(std::string(name)).first;
-  last->second = {tick, value};
+void Recorder::store_model_metrics(std::span<const Metric> metrics) {
+  for (const Metric& reported : metrics)
+    metric(reported.tick, metric_book_.line(reported.name, Author::model, {}), reported.value);
+}
+
+schema::NamedValues Recorder::final_metrics() const {
+  schema::NamedValues values;
+  for (const auto& [name, entry] : metric_book_.entries()) {
+    if (entry.value)
+      std::visit([&, &name = name](auto value) { values.emplace_back(name, value); }, *entry.value);
+  }
+  return values;
 }
 
 void Recorder::store_final_metrics() {
@@ -81,21 +96,47 @@ void Recorder::store_final_metrics() {
                          {"value", ValueType::integer},
                          {"value", ValueType::real}},
                         schema::Destination::events);
-  for (const auto& [name, last] : last_metrics_) {
-    const auto& [tick, value] = last;
-    const auto* integer = std::get_if<std::int64_t>(&value);
-    integer != nullptr ? finals.add(name, tick, *integer, std::nullopt)
-                       : finals.add(name, tick, std::nullopt, std::get<double>(value));
+  Table& measures = table(
+      "measures",
+      {{"name", ValueType::text}, {"watcher", ValueType::text}, {"until", ValueType::integer}},
+      schema::Destination::events);
+  for (const auto& [name, entry] : metric_book_.entries()) {
+    if (!entry.value) continue;
+    const auto* integer = std::get_if<std::int64_t>(&*entry.value);
+    integer != nullptr ? finals.add(name, entry.tick, *integer, std::nullopt)
+                       : finals.add(name, entry.tick, std::nullopt, std::get<double>(*entry.value));
+    const auto& [watcher, until] = entry.measure;
+    if (!watcher.empty() || until != never)
+      measures.add(name, watcher, until == never ? std::nullopt : std::optional(until));
   }
 }
 
-std::int64_t Recorder::open(schema::Store store, const schema::RunInputs& inputs) {
+void Recorder::store_sampled_parts() {
+  if (sampled_.empty()) return;
+  Table& parts = table("sampled", {{"part", ValueType::text}}, schema::Destination::events);
+  for (const std::string& part : sampled_) parts.add(part);
+}
+
+std::vector<const schema::TableLayout*> Recorder::layouts() const {
   std::vector<const schema::TableLayout*> layouts;
   layouts.reserve(tables_.size());
   for (const Table& table : tables_) layouts.push_back(&table.layout_);
-  store_ = std::make_unique<schema::RunWriter>(std::move(store), inputs, layouts);
-  writer_ = std::make_unique<WriterThread>(*store_);
+  return layouts;
+}
+
+std::int64_t Recorder::open(schema::Store store, const schema::RunInputs& inputs) {
   follow();
+  return start_writing(std::make_unique<schema::RunWriter>(std::move(store), inputs, layouts()));
+}
+
+std::int64_t Recorder::open(schema::Spool& spool, const schema::RunInputs& inputs) {
+  follow();
+  return start_writing(spool.add_run(inputs, layouts()));
+}
+
+std::int64_t Recorder::start_writing(std::unique_ptr<schema::RunSink> store) {
+  store_ = std::move(store);
+  writer_ = std::make_unique<WriterThread>(*store_);
   return store_->run();
 }
 
@@ -103,18 +144,15 @@ std::int64_t Recorder::open(schema::Store store, const schema::RunInputs& inputs
 void Recorder::follow() { sim_.launch(Clerk(*this)); }
 
 void Recorder::take_over(std::unique_ptr<schema::RunWriter> store,
-                         const std::string& command_line) {
-  store_ = std::move(store);
-  store_->reopen(command_line);
-  writer_ = std::make_unique<WriterThread>(*store_);
+                         const schema::Provenance& provenance) {
+  store->reopen(provenance);
+  start_writing(std::move(store));
   if (whole_tick_ >= 0) commit();
 }
 
 void Recorder::end_tick() {
   if (writer_ && writer_->error() != nullptr) throw std::runtime_error(*writer_->error());
-  for (const Metric& reported : sim_.metrics()) {
-    std::visit([&](auto value) { metric(reported.tick, reported.name, value); }, reported.value);
-  }
+  store_model_metrics(sim_.metrics());
   const Tick now = sim_.now();
   const bool keep = digest_plan_.every > 0 && now >= next_digest_;
   if (keep) next_digest_ = digest_plan_.next_after(now);
@@ -187,6 +225,7 @@ RunResult Recorder::close(Status status, const std::string& error, const std::st
     sim_.start();
     if (digested_.tick != whole_tick_) note(sim_.digest());
     sim_.finish();
+    store_model_metrics(sim_.unsettled_metrics());
   } catch (...) {
     return fail(context + current_cause());
   }
@@ -217,6 +256,7 @@ RunResult Recorder::fail(const std::string& error, const DigestAt& digest_at) {
 RunResult Recorder::end(Status status, std::string error) {
   if (digest_plan_.every > 0 && !digested_.digest.empty()) keep_digest();
   if (status == Status::finished) store_final_metrics();
+  store_sampled_parts();
   store_new_files();  // Also those of a failed tick, so that a replay can fail in the same way.
   keep_rows();
   ship(false, true);
@@ -227,7 +267,7 @@ RunResult Recorder::end(Status status, std::string error) {
   }
   RunResult result{store_->run(), status, std::move(error), committed};
   try {
-    store_->end(std::string(name_of(status)), result.error);
+    store_->end(std::string(name_of(status)), result.error, schema::wall_time());
   } catch (...) {
     if (status != Status::failed) result.error = "cannot store the run: " + current_cause();
     result.status = Status::failed;

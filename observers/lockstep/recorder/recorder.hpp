@@ -7,8 +7,11 @@
 #include <filesystem>
 #include <functional>
 #include <lockstep/recorder/digest_plan.hpp>
+#include <lockstep/recorder/metric_book.hpp>
 #include <lockstep/recorder/table.hpp>
 #include <lockstep/recorder/writer_thread.hpp>
+#include <lockstep/schema/run_writer.hpp>
+#include <lockstep/schema/spool.hpp>
 #include <lockstep/simulation.hpp>
 #include <set>
 
@@ -59,6 +62,22 @@ class Recorder {
   void metric(Tick tick, std::string_view name, std::int64_t value);
   void metric(Tick tick, std::string_view name, double value);
 
+  /// Says how the metrics of those two calls are taken.
+  void describe_watchers(detail::Measure measure) { watchers_measure_ = std::move(measure); }
+
+  // For `stats`, which looks each name up only once.
+  detail::MetricBook& metric_book() { return metric_book_; }
+  void metric(Tick tick, detail::MetricBook::Line& line, Metric::Value value);
+
+  /// By name.
+  [[nodiscard]] schema::NamedValues final_metrics() const;
+
+  /// Notes that the samples show a part of the digest, such as Ant.x.
+  void note_sampled(std::string part) { sampled_.insert(std::move(part)); }
+
+  /// A hash of every state so far, unless that has become too dear.
+  [[nodiscard]] std::optional<std::int64_t> history() const { return history_.hash(); }
+
   /// The rows so far stay even if this tick fails. That is right for deliveries alone, which are
   /// then stored as pending.
   void keep_rows();
@@ -68,6 +87,7 @@ class Recorder {
   std::int64_t open(const std::filesystem::path& file, const schema::RunInputs& inputs) {
     return open(schema::Store(file), inputs);
   }
+  std::int64_t open(schema::Spool& spool, const schema::RunInputs& inputs);
 
   // To go on with a stored run, in place of open(): catch_up() before the watchers are attached,
   // follow() after, run the simulation to the run's last tick, and take_over(). The watchers see
@@ -76,7 +96,7 @@ class Recorder {
   /// Drops the rows that the file has: those before this tick.
   void catch_up(Tick tick) { catching_up_to_ = tick; }
   void follow();
-  void take_over(std::unique_ptr<schema::RunWriter> store, const std::string& command_line);
+  void take_over(std::unique_ptr<schema::RunWriter> store, const schema::Provenance& provenance);
 
   /// Between ticks: commits all so far, and waits until others can read it.
   void commit();
@@ -101,10 +121,13 @@ class Recorder {
            (tick < catching_up_to_ || destination == schema::Destination::events);
   }
 
+  [[nodiscard]] std::vector<const schema::TableLayout*> layouts() const;
+  std::int64_t start_writing(std::unique_ptr<schema::RunSink> store);
   void end_tick();
   void store_new_files();
   void store_final_metrics();
-  void note_last(Tick tick, std::string_view name, Metric::Value value);
+  void store_sampled_parts();
+  void store_model_metrics(std::span<const Metric> metrics);
   void note(const Digest& digest);
   void keep_digest();
   void ship(bool tick_failed = false, bool commit = false);
@@ -119,7 +142,9 @@ class Recorder {
       series_names_;  // As SQL compares them, and as they are spelled.
   Table& metrics_;
   Table& fingerprints_;
-  std::map<std::string, std::pair<Tick, Metric::Value>, std::less<>> last_metrics_;
+  detail::MetricBook metric_book_;
+  detail::Measure watchers_measure_;
+  std::set<std::string> sampled_;
   Table* files_ = nullptr;
   std::set<std::string> stored_files_;
   Tick catching_up_to_ = -1;
@@ -129,7 +154,7 @@ class Recorder {
   schema::Checkpoint digested_;
   std::string amendment_;
   bool tick_ended_ = false;
-  std::unique_ptr<schema::RunWriter> store_;
+  std::unique_ptr<schema::RunSink> store_;
   std::unique_ptr<WriterThread> writer_;
 };
 

@@ -4,7 +4,23 @@
 
 namespace lockstep {
 
-WriterThread::WriterThread(schema::RunWriter& store) : store_(store), thread_([this] { work(); }) {}
+namespace {
+
+constexpr std::chrono::milliseconds commit_period(250);
+
+// Good to a few milliseconds, and much cheaper than the exact clock.
+std::chrono::nanoseconds coarse_time() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
+}  // namespace
+
+WriterThread::WriterThread(schema::RunSink& store)
+    : store_(store), next_commit_(coarse_time() + commit_period) {
+  if (store.has_readers()) thread_ = std::thread([this] { work(); });
+}
 
 Parcel& WriterThread::next_parcel() {
   std::unique_lock lock(mutex_);
@@ -19,6 +35,7 @@ void WriterThread::drain() {
 
 void WriterThread::send() {
   const std::scoped_lock lock(mutex_);
+  if (!thread_.joinable()) return store_next();
   ++sent_;
   changed_.notify_all();
 }
@@ -36,31 +53,36 @@ const schema::Checkpoint& WriterThread::close() {
 }
 
 void WriterThread::work() {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds commit_period(250);
-  auto next_commit = Clock::now() + commit_period;
   std::unique_lock lock(mutex_);
   while (!closing_ || stored_ < sent_) {
-    changed_.wait_until(lock, next_commit, [&] { return closing_ || stored_ < sent_; });
-    if (Clock::now() >= next_commit) {
-      commit_wanted_ = true;
-      next_commit = Clock::now() + commit_period;
-    }
+    changed_.wait_for(lock, next_commit_ - coarse_time() + std::chrono::milliseconds(1),
+                      [&] { return closing_ || stored_ < sent_; });
+    keep_time();
     if (stored_ == sent_) continue;
-
-    Parcel& parcel = parcels_[stored_ % parcels_.size()];
     lock.unlock();
-    try {
-      if (!failed_) store(parcel);
-    } catch (...) {
-      error_ = current_cause();
-      failed_ = true;
-    }
-    for (ColumnBatch& batch : parcel.batches) batch.truncate(0);
+    store_next();
     lock.lock();
     ++stored_;
     changed_.notify_all();
   }
+}
+
+void WriterThread::keep_time() {
+  const std::chrono::nanoseconds now = coarse_time();
+  if (now < next_commit_) return;
+  commit_wanted_ = true;
+  next_commit_ = now + commit_period;
+}
+
+void WriterThread::store_next() {
+  Parcel& parcel = parcels_[stored_ % parcels_.size()];
+  try {
+    if (!failed_) store(parcel);
+  } catch (...) {
+    error_ = current_cause();
+    failed_ = true;
+  }
+  for (ColumnBatch& batch : parcel.batches) batch.truncate(0);
 }
 
 void WriterThread::store(const Parcel& parcel) {

@@ -1,12 +1,14 @@
 // Stores parcels on a thread of its own. There are only a few, so a slow disk makes the simulation
 // wait for an empty one: no row is dropped, and memory does not grow.
+// Runs that nobody can read yet, as in a sweep, have no disk to wait for, and do without the
+// thread.
 #pragma once
 
 #include <array>
 #include <atomic>
 #include <condition_variable>
 #include <lockstep/recorder/parcel.hpp>
-#include <lockstep/schema/run_writer.hpp>
+#include <lockstep/schema/run_sink.hpp>
 #include <mutex>
 #include <thread>
 
@@ -15,7 +17,7 @@ namespace lockstep {
 class WriterThread {
  public:
   /// Uses `store` until close() returns.
-  explicit WriterThread(schema::RunWriter& store);
+  explicit WriterThread(schema::RunSink& store);
   WriterThread(const WriterThread&) = delete;
   WriterThread& operator=(const WriterThread&) = delete;
   ~WriterThread() { close(); }
@@ -29,6 +31,7 @@ class WriterThread {
 
   /// True four times a second. The writer keeps the time, so that a tick need not read a clock.
   bool wants_commit() {
+    if (!thread_.joinable()) keep_time();
     return commit_wanted_.load(std::memory_order_relaxed) && commit_wanted_.exchange(false);
   }
 
@@ -40,9 +43,11 @@ class WriterThread {
 
  private:
   void work();
+  void keep_time();
+  void store_next();
   void store(const Parcel& parcel);
 
-  schema::RunWriter& store_;
+  schema::RunSink& store_;
   std::array<Parcel, 4> parcels_;  // A ring.
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -50,6 +55,7 @@ class WriterThread {
   std::size_t stored_ = 0;
   std::size_t uncommitted_values_ = 0;
   bool closing_ = false;
+  std::chrono::nanoseconds next_commit_;
   std::atomic<bool> commit_wanted_ = store_.has_readers();  // They see tick 0 at once.
   std::atomic<bool> failed_ = false;
   std::string error_;

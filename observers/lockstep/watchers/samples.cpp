@@ -1,6 +1,7 @@
 // The `samples` watcher: a row for each agent of a role, with a column for each field.
 #include <fmt/core.h>
 
+#include <lockstep/spaces/space.hpp>
 #include <lockstep/watchers/role_fields.hpp>
 #include <numeric>
 #include <set>
@@ -26,6 +27,7 @@ class Samples : public Watcher {
  public:
   Samples(Watching& watching, const Params& params)
       : recorder_(watching.recorder),
+        environment_(watching.sim().environment()),
         fields_(add(RoleFields<FieldProbe>(watching, params))),
         name_("samples_" + (params.name.empty() ? fields_.role().name() : params.name)),
         subset_size_(params.subset.value_or(0)) {
@@ -39,6 +41,7 @@ class Samples : public Watcher {
     if (fields_.discover()) make_table();
     const Snapshot agents = subset_size_ > 0 ? subset() : fields_.runs();
     for (const AgentRun run : *agents) {
+      note_type(sim().population().chunk(run.slot));
       std::vector<std::int64_t>& ids = table_->column(0).integers;
       ids.resize(ids.size() + run.count);
       std::iota(ids.end() - run.count, ids.end(), run.first.id);
@@ -50,11 +53,31 @@ class Samples : public Watcher {
   }
 
  private:
+  void note_type(const Chunk& chunk) {
+    if (chunk.type_index >= noted_types_.size()) noted_types_.resize(chunk.type_index + 1);
+    if (std::exchange(noted_types_[chunk.type_index], 1) != 0) return;
+    for (const FieldProbe& probe : fields_.probes())
+      recorder_.note_sampled(fmt::format("{}.{}", chunk.type.name, probe.field()));
+  }
+
   void make_table() {
     std::vector<TableColumn> columns{{"agent", ValueType::address}};
     for (const FieldProbe& probe : fields_.probes())
       columns.push_back({probe.field(), probe.type()});
     table_ = &recorder_.table(name_, columns, schema::Destination::samples);
+    note_spaces();
+  }
+
+  // Samples show a space if they have all of its fields.
+  void note_spaces() {
+    std::map<std::string, bool> is_whole;
+    for (const SpaceField& field : environment_.fields()) {
+      bool& whole = is_whole.try_emplace(field.space->name(), true).first->second;
+      whole = whole && std::ranges::count(fields_.probes(), field.name, &FieldProbe::field) > 0;
+    }
+    for (const auto& [space, whole] : is_whole) {
+      if (whole) recorder_.note_sampled("environment:" + space);
+    }
   }
 
   Snapshot subset() {
@@ -79,10 +102,12 @@ class Samples : public Watcher {
   }
 
   Recorder& recorder_;
+  const Environment& environment_;
   RoleFields<FieldProbe>& fields_;
   std::string name_;
   std::ptrdiff_t subset_size_;
   std::vector<Address> chosen_;
+  std::vector<std::uint8_t> noted_types_;
   Table* table_ = nullptr;
 };
 

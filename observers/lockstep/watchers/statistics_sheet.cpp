@@ -5,20 +5,23 @@
 namespace lockstep {
 
 StatisticsSheet::StatisticsSheet(Watching& watching, std::string prefix,
-                                 std::vector<double> quantiles)
+                                 std::vector<double> quantiles, detail::Measure measure)
     : watching_(watching),
-      ledger_(watching.shared<Ledger>()),
+      measure_(std::move(measure)),
       prefix_(std::move(prefix)),
       quantiles_(std::move(quantiles)),
       count_(entry("count")) {}
 
 StatisticsSheet::Entry* StatisticsSheet::entry(const std::string& suffix) {
-  return &*ledger_.emplace(prefix_ + '.' + suffix, -1).first;
+  return &watching_.recorder.metric_book().line(prefix_ + '.' + suffix,
+                                                detail::MetricBook::Author::stats, measure_);
 }
 
+// Watchers may overlap, as two of one role do in its count. Each metric is still stored once a
+// tick.
 void StatisticsSheet::store(Entry* entry, auto value) {
   const Tick now = watching_.sim().now();
-  if (std::exchange(entry->second, now) != now) watching_.recorder.metric(now, entry->first, value);
+  if (entry->second.tick != now) watching_.recorder.metric(now, *entry, value);
 }
 
 void StatisticsSheet::store_count(std::size_t count) {
@@ -41,7 +44,11 @@ void StatisticsSheet::store_field(std::size_t field, const std::string& name,
   for (const double value : {summary.min, summary.max, summary.mean, summary.sd, summary.sum}) {
     store(*next++, value);
   }
-  if (summary.nans > 0) store(*next, static_cast<std::int64_t>(summary.nans));
+  if (summary.nans > 0) {
+    store(*next, static_cast<std::int64_t>(summary.nans));
+  } else {
+    (*next)->second.value.reset();  // An earlier count is not the final one.
+  }
   for (const double probability : quantiles_) store(*++next, quantile(values, probability));
 }
 

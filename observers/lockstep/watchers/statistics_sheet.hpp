@@ -8,7 +8,13 @@ namespace lockstep {
 
 class StatisticsSheet {
  public:
-  StatisticsSheet(Watching& watching, std::string prefix, std::vector<double> quantiles);
+  StatisticsSheet(Watching& watching, std::string prefix, std::vector<double> quantiles,
+                  detail::Measure measure);
+
+  /// For a part of the same things.
+  [[nodiscard]] StatisticsSheet renamed(std::string prefix) const {
+    return {watching_, std::move(prefix), quantiles_, measure_};
+  }
 
   [[nodiscard]] const std::string& prefix() const { return prefix_; }
 
@@ -18,16 +24,13 @@ class StatisticsSheet {
   void store_field(std::size_t field, const std::string& name, std::vector<double>& values);
 
  private:
-  // When each metric was last stored. Watchers may overlap, as two of one role do in its count,
-  // and each metric is still stored once a tick.
-  struct Ledger : std::map<std::string, Tick> {};
-  using Entry = Ledger::value_type;
+  using Entry = detail::MetricBook::Line;
 
   Entry* entry(const std::string& suffix);
   void store(Entry* entry, auto value);
 
   Watching& watching_;
-  Ledger& ledger_;
+  detail::Measure measure_;
   std::string prefix_;
   std::vector<double> quantiles_;
   Entry* count_;

@@ -32,15 +32,16 @@ StatisticsSheet sheet_for(Watching& watching, const Params& params, Measured mea
   if (watching.shared<Prefixes>().emplace(prefix, measured).first->second != measured) {
     throw InputError(fmt::format("two roles would share the name '{}'", prefix));
   }
-  return {watching, prefix, params.quantiles};
+  return {watching,
+          prefix,
+          params.quantiles,
+          {prefix == default_prefix ? "" : default_prefix, watching.schedule.to}};
 }
 
 class Stats : public Watcher {
  public:
   Stats(Watching& watching, const Params& params)
-      : watching_(watching),
-        fields_(add(RoleFields<NumericProbe>(watching, params))),
-        quantiles_(params.quantiles),
+      : fields_(add(RoleFields<NumericProbe>(watching, params))),
         whole_(sheet_for(watching, params, fields_.role(),
                          metric_prefix(watching.sim(), fields_.role()))) {
     if (params.by.empty()) return;
@@ -109,12 +110,10 @@ class Stats : public Watcher {
           fmt::format("cannot split by '{}': it has over 10,000 values", by_->field()));
     }
     const std::string prefix = fmt::format("{}[{}={}]", whole_.prefix(), by_->field(), key);
-    return splits_.emplace(key, Split{{watching_, prefix, quantiles_}}).first->second;
+    return splits_.emplace(key, Split{whole_.renamed(prefix)}).first->second;
   }
 
-  Watching& watching_;
   RoleFields<NumericProbe>& fields_;
-  std::vector<double> quantiles_;
   FieldProbe* by_ = nullptr;
   StatisticsSheet whole_;
   std::map<std::string, Split> splits_;

@@ -69,6 +69,7 @@ struct WatcherType {
   std::string name;
   std::string summary{};
   Configurable<Watching> attach;
+  bool is_builtin = false;
 };
 
 WatcherType samples_watcher();

@@ -9,6 +9,8 @@
 
 namespace lockstep::schema {
 
+const char* sqlite_version() { return SQLite::getLibVersion(); }
+
 Archive::Archive(const std::filesystem::path& file)
     : files_{open_for_reading(file)},
       layout_(std::make_shared<Layout>(files_[0]->db(), files_)),
@@ -112,7 +114,7 @@ NamedValues Archive::seed_and_params(std::int64_t run) const {
 Rows Archive::digests(std::int64_t run) const { return layout_->digests(run); }
 
 std::string Archive::digest_parts(std::int64_t run, std::int64_t tick) const {
-  Rows rows = query(
+  Rows& rows = prepared(
       "SELECT parts FROM fingerprints WHERE run = ?1 AND tick = ?2 UNION ALL "
       "SELECT fingerprint_parts FROM runs WHERE id = ?1 AND ticks = ?2",
       {run, tick});
@@ -140,25 +142,28 @@ std::optional<std::string> Archive::file_content(std::int64_t run, const std::st
   return rows.next() ? std::optional(std::string(rows.text(0))) : std::nullopt;
 }
 
-Rows Archive::finished_runs(const std::string& label) const {
-  return query(
-      "SELECT id, seed, experiment FROM runs "
-      "WHERE status = 'finished' AND ?1 IN ('', label) ORDER BY id",
-      {label});
+Rows Archive::pooled_runs() const { return layout_->pooled_runs(); }
+Rows Archive::plans() const { return layout_->plans(); }
+Rows Archive::readings() const { return layout_->readings(); }
+
+std::set<std::string> Archive::sampled_parts(std::int64_t run) const {
+  std::set<std::string> parts;
+  for (Rows rows = layout_->sampled_parts(run); rows.next();) parts.emplace(rows.text(0));
+  return parts;
 }
 
-// Those that have come to their own end, and not to that of their storage.
-Rows Archive::swept() const {
-  return query(
-      "SELECT digest, status, build_id FROM sweep_runs CROSS JOIN runs ON id = run "
-      "WHERE status = 'finished' OR (status = 'failed' AND error NOT LIKE 'cannot store%') "
-      "ORDER BY run");
+std::string Archive::study(std::int64_t run) const {
+  Rows& rows = prepared("SELECT sweep_label FROM sweep_runs WHERE run = ?", {run});
+  return rows.next() ? std::string(rows.text(0)) : "";
 }
 
-Rows Archive::arms(const std::string& label) const { return query(Layout::counted_runs, {label}); }
-Rows Archive::endings() const { return query("SELECT id, status, error FROM runs ORDER BY id"); }
-Rows Archive::all_final_metrics() const {
-  return query("SELECT run, name, value FROM final_metrics");
+Rows& Archive::final_values(std::int64_t run) const {
+  return prepared(Layout::final_values_of_run, {run});
+}
+
+Rows& Archive::metrics_in(std::int64_t run, std::int64_t from, std::int64_t to) const {
+  return prepared("SELECT name, value, tick FROM metrics WHERE run = ? AND tick BETWEEN ? AND ?",
+                  {run, from, to});
 }
 
 std::vector<std::string> Archive::series_names(std::int64_t run) const {

@@ -6,6 +6,7 @@
 #include <lockstep/schema/file/rows.hpp>
 #include <map>
 #include <memory>
+#include <set>
 
 namespace lockstep::schema {
 
@@ -13,6 +14,8 @@ class Layout;
 
 /// Whether a file is absent, or has no tables yet. One that is not ours is refused.
 bool is_blank(const std::filesystem::path& file);
+
+const char* sqlite_version();
 
 class Archive {
  public:
@@ -55,20 +58,29 @@ class Archive {
   [[nodiscard]] std::optional<std::string> file_content(std::int64_t run,
                                                         const std::string& path) const;
 
-  /// (id, seed, experiment) of the finished runs with a label, or of all if it is empty.
-  [[nodiscard]] Rows finished_runs(const std::string& label) const;
+  /// (arm, build, changed files, seed, run, digest, outcome, standing, time, plan) of every run,
+  /// and of every run that was planned. schema/sql/pools.sql says which of them count.
+  [[nodiscard]] Rows pooled_runs() const;
 
-  /// (digest, status, build_id) of the runs of sweeps that have finished or failed.
-  [[nodiscard]] Rows swept() const;
+  /// (plan, study, experiment) of each planned arm, in the order of the sweeps and their plans.
+  [[nodiscard]] Rows plans() const;
 
-  /// (arm, run) of the runs that a summary counts, with a label or with any if it is empty.
-  [[nodiscard]] Rows arms(const std::string& label) const;
+  // These two are valid until they are asked for again.
 
-  /// (id, status, error) of every run.
-  [[nodiscard]] Rows endings() const;
+  /// (name, value, watcher, its last tick) of a finished run's final metrics.
+  [[nodiscard]] Rows& final_values(std::int64_t run) const;
 
-  /// (run, name, value) for every finished run.
-  [[nodiscard]] Rows all_final_metrics() const;
+  /// (name, value, tick) of a run's metrics in these ticks, in order.
+  [[nodiscard]] Rows& metrics_in(std::int64_t run, std::int64_t from, std::int64_t to) const;
+
+  /// (run, path, digest) of every file that a run has read.
+  [[nodiscard]] Rows readings() const;
+
+  /// The parts of the digest that the run's samples show. A run of format 1 lists none.
+  [[nodiscard]] std::set<std::string> sampled_parts(std::int64_t run) const;
+
+  /// The label of the sweep that made the run, if the run has its point's label instead.
+  [[nodiscard]] std::string study(std::int64_t run) const;
 
   [[nodiscard]] std::string experiment(std::int64_t run) const;
 

@@ -5,18 +5,18 @@
 
 namespace lockstep::schema {
 
-Merger::Merger(Store store, bool use_thread) : store_(std::move(store)) {
+Merger::Merger(Store store) : store_(std::move(store)) {
   WritableFile& file = *store_.connection_->file;
-  if (use_thread) file.copy_log_on_another_thread();
+  file.copy_log_on_another_thread();
   file.db().exec("PRAGMA temp_store = MEMORY");
 }
 
-void Merger::merge(const std::filesystem::path& source, Ids ids) {
+void Merger::merge(const std::filesystem::path& source) {
   Connection& connection = *store_.connection_;
   const auto reader = open_for_reading(source);
   connection.statements.run("ATTACH ? AS source", {reader->uri()});
   try {
-    naming(source, [&] { merge_attached(*reader, ids); });
+    naming(source, [&] { merge_attached(*reader); });
   } catch (...) {
     connection.file->db().tryExec("DETACH source");
     throw;
@@ -24,7 +24,7 @@ void Merger::merge(const std::filesystem::path& source, Ids ids) {
   connection.file->db().exec("DETACH source");
 }
 
-void Merger::merge_attached(ReadableFile& reader, Ids ids) {
+void Merger::merge_attached(ReadableFile& reader) {
   // Many small runs share a transaction. The time that a run took stands for its size.
   constexpr std::size_t most_runs = 1000;
   constexpr double most_seconds = 0.5;
@@ -50,29 +50,38 @@ void Merger::merge_attached(ReadableFile& reader, Ids ids) {
     }
   }
   for (const auto& batch : batches) {
-    if (!batch.empty()) copy(reader, batch, ids);
+    if (!batch.empty()) copy(reader, batch);
   }
+  if (store_.connection_->layout.source_has_plans())
+    change([&] { store_.connection_->layout.copy_plans(); });
 }
 
-void Merger::copy(ReadableFile& reader, const std::vector<std::int64_t>& runs, Ids ids) {
-  Connection& connection = *store_.connection_;
-  WritableFile& file = *connection.file;
-  std::map<std::int64_t, std::int64_t> new_ids;
-  // BEGIN IMMEDIATE would lock the source's writers out too. A first write locks this file alone.
+// BEGIN IMMEDIATE would lock the source's writers out too. A first write locks this file alone.
+void Merger::change(const std::function<void()>& work) {
+  WritableFile& file = *store_.connection_->file;
   file.db().exec("BEGIN");
   in_transaction(file, [&] {
     file.db().exec("DELETE FROM main.runs WHERE false");
+    work();
+  });
+}
+
+void Merger::copy(ReadableFile& reader, const std::vector<std::int64_t>& runs) {
+  Connection& connection = *store_.connection_;
+  WritableFile& file = *connection.file;
+  std::map<std::int64_t, std::int64_t> new_ids;
+  change([&] {
     connection.layout.restore_statistics();
     std::vector<std::string> columns = connection.layout.copied_columns("runs");
     std::erase(columns, R"("status")");
     // A run that still reads as running has lost its writer. Another merge may have come first.
     const std::string insertion = fmt::format(
-        "INSERT INTO main.runs (id, status, {0}) "
-        "SELECT ?2, iif(status = 'running', 'crashed', status), {0} FROM source.runs AS r "
+        "INSERT INTO main.runs (status, {0}) "
+        "SELECT iif(status = 'running', 'crashed', status), {0} FROM source.runs AS r "
         "WHERE id = ?1 AND NOT EXISTS (SELECT * FROM main.runs WHERE uuid = r.uuid)",
         fmt::join(columns, ", "));
     for (const std::int64_t run : runs) {
-      if (connection.statements.run(insertion, {run, ids == Ids::kept ? Cell(run) : Cell()}) > 0)
+      if (connection.statements.run(insertion, {run}) > 0)
         new_ids[run] = file.db().getLastInsertRowid();
     }
     if (file.kind() != FileKind::discarded) connection.layout.copy_runs(new_ids);

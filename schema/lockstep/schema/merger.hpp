@@ -1,6 +1,7 @@
 // Copies whole runs from other files. Each run arrives in one transaction, and only once.
 #pragma once
 
+#include <functional>
 #include <lockstep/schema/store.hpp>
 #include <vector>
 
@@ -16,13 +17,9 @@ class Merger {
     std::int64_t running = 0;  ///< Left for later, because they are still being written.
   };
 
-  enum class Ids : std::uint8_t { fresh, kept };
+  explicit Merger(Store store);
 
-  /// A process that is to fork must not let it use a second thread.
-  Merger(Store store, bool use_thread);
-
-  /// Ids can be `kept` if they were reserved.
-  void merge(const std::filesystem::path& source, Ids ids = Ids::fresh);
+  void merge(const std::filesystem::path& source);
 
   /// What has been merged is on disk on return.
   void sync() { store_.sync(); }
@@ -30,8 +27,9 @@ class Merger {
   [[nodiscard]] const Tally& tally() const { return tally_; }
 
  private:
-  void merge_attached(ReadableFile& reader, Ids ids);
-  void copy(ReadableFile& reader, const std::vector<std::int64_t>& runs, Ids ids);
+  void merge_attached(ReadableFile& reader);
+  void change(const std::function<void()>& work);
+  void copy(ReadableFile& reader, const std::vector<std::int64_t>& runs);
 
   Store store_;
   Tally tally_;

@@ -11,27 +11,50 @@
 namespace lockstep::schema {
 namespace {
 
+std::string new_uuid() { return to_string(boost::uuids::random_generator()()); }
+
+Cell dirtiness(const Provenance& provenance) {
+  return provenance.git_commit.empty() ? Cell() : Cell(std::int64_t{provenance.git_dirty});
+}
+
 std::int64_t insert_run(Connection& connection, const RunInputs& inputs) {
   const Provenance& from = inputs.provenance;
   connection.statements.run(
       R"(INSERT INTO runs (
            id, uuid, model, label, seed, status, started_at, lockstep_version, git_commit, git_dirty,
-           build_id, compiler, compiler_flags, host, command_line, reproducible, replay_of, experiment)
+           build_id, compiler, compiler_flags, host, command_line, reproducible, replay_of, experiment,
+           libraries, working_folder, experiment_file)
          VALUES (
-           ?, ?, ?, nullif(?, ''), ?, 'running', strftime('%Y-%m-%dT%H:%M:%fZ'), ?, nullif(?, ''), ?,
-           nullif(?, ''), ?, ?, ?, ?, ?, nullif(?, ''), ?))",
-      {inputs.id ? Cell(*inputs.id) : Cell(), to_string(boost::uuids::random_generator()()),
-       readable(inputs.model), readable(inputs.label), inputs.seed, from.lockstep_version,
-       from.git_commit, from.git_commit.empty() ? Cell() : Cell(std::int64_t{from.git_dirty}),
-       from.build_id, from.compiler, readable(from.compiler_flags), readable(from.host),
-       readable(from.command_line), std::int64_t{inputs.reproducible}, inputs.replay_of,
-       readable(inputs.experiment)});
+           ?, ?, ?, nullif(?, ''), ?, 'running', strftime('%Y-%m-%dT%H:%M:%fZ', ?, 'unixepoch'), ?,
+           nullif(?, ''), ?, nullif(?, ''), ?, ?, ?, ?, ?, nullif(?, ''), ?,
+           nullif(?, ''), nullif(?, ''), nullif(?, '')))",
+      {inputs.id ? Cell(*inputs.id) : Cell(),
+       new_uuid(),
+       readable(inputs.model),
+       readable(inputs.label),
+       inputs.seed,
+       inputs.started_at,
+       from.lockstep_version,
+       from.git_commit,
+       dirtiness(from),
+       from.build_id,
+       from.compiler,
+       readable(from.compiler_flags),
+       readable(from.host),
+       readable(from.command_line),
+       std::int64_t{inputs.reproducible},
+       inputs.replay_of,
+       readable(inputs.experiment),
+       from.libraries,
+       readable(from.working_folder),
+       readable(inputs.experiment_file)});
   const std::int64_t run = connection.file->db().getLastInsertRowid();
   for (const auto& [name, value] : inputs.params) connection.layout.add_param(run, name, value);
   if (const auto& place = inputs.sweep) {
     connection.statements.run(
-        "INSERT INTO sweep_runs (run, arm, replicate, digest) VALUES (?, ?, ?, ?)",
-        {run, place->arm, place->replicate, place->digest});
+        "INSERT INTO sweep_runs (run, arm, replicate, digest, sweep_label) "
+        "VALUES (?, ?, ?, ?, nullif(?, ''))",
+        {run, place->arm, place->replicate, place->digest, place->study});
   }
   return run;
 }
@@ -42,6 +65,7 @@ struct RunWriter::State {
   Store store;
   Connection& connection = *store.connection_;
   WritableFile& file = *connection.file;
+  bool is_nested = file.in_transaction();  // Then its owner commits, or rolls back.
   std::int64_t run = 0;
   bool holds_run = false;
   bool is_committed = true;
@@ -56,7 +80,8 @@ struct RunWriter::State {
   }
 
   // The transaction begins as late as possible, because it locks other writers out.
-  void change(auto work) {
+  void change(const auto& work) {
+    if (is_nested) return work();
     naming(file.name(), [&] {
       is_committed = false;
       file.begin();
@@ -65,7 +90,7 @@ struct RunWriter::State {
   }
 
   void commit() {
-    naming(file.name(), [&] { file.commit(); });
+    if (!is_nested) naming(file.name(), [&] { file.commit(); });
     is_committed = true;
   }
 
@@ -125,18 +150,30 @@ RunWriter::RunWriter(Store store, std::int64_t run, std::int64_t tick)
 
 RunWriter::~RunWriter() = default;
 
-void RunWriter::reopen(const std::string& command_line) {
+void RunWriter::reopen(const Provenance& provenance) {
   state_->change([&] {
     state_->connection.layout.erase_ticks_from(run(), state_->resumed_at);
     state_->connection.statements.run(
         "UPDATE runs SET status = 'running', error = NULL, ended_at = NULL, "
         "command_line = command_line || '; ' || ? WHERE id = ?",
-        {command_line, run()});
+        {provenance.command_line, run()});
+    state_->connection.statements.run(
+        R"(UPDATE runs SET
+             earlier_builds = json_insert(coalesce(earlier_builds, '[]'), '$[#]', json_object(
+               'build_id', build_id, 'git_commit', git_commit, 'to_tick', ticks)),
+             build_id = ?2, lockstep_version = ?3, git_commit = nullif(?4, ''), git_dirty = ?5,
+             compiler = ?6, compiler_flags = ?7, libraries = ?8
+           WHERE id = ?1 AND build_id IS NOT ?2)",
+        {run(), provenance.build_id, provenance.lockstep_version, provenance.git_commit,
+         dirtiness(provenance), provenance.compiler, readable(provenance.compiler_flags),
+         provenance.libraries});
   });
 }
 
 std::int64_t RunWriter::run() const { return state_->run; }
-bool RunWriter::has_readers() const { return state_->file.kind() == FileKind::lasting; }
+bool RunWriter::has_readers() const {
+  return state_->file.kind() == FileKind::lasting && !state_->is_nested;
+}
 std::string RunWriter::file() const { return state_->file.name(); }
 
 void RunWriter::append(const TableLayout& table, const Batch& batch) {
@@ -187,14 +224,14 @@ void RunWriter::undeliver(std::int64_t tick) {
   state_->change([&] { state_->connection.layout.undeliver(run(), tick); });
 }
 
-void RunWriter::end(const std::string& status, const std::string& error) {
+void RunWriter::end(const std::string& status, const std::string& error, double time) {
   state_->roll_back();
-  state_->file.sync_commits();
+  if (has_readers()) state_->file.sync_commits();
   state_->change([&] {
     state_->connection.statements.run(
         "UPDATE runs SET status = ?, error = nullif(?, ''), "
-        "ended_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?",
-        {status, readable(error), run()});
+        "ended_at = strftime('%Y-%m-%dT%H:%M:%fZ', ?, 'unixepoch') WHERE id = ?",
+        {status, readable(error), time, run()});
   });
   state_->commit();
 }

@@ -9,11 +9,12 @@
 namespace lockstep::schema {
 
 class Connection;
+class Spool;
 
 class Store {
  public:
   /// Creates the file if need be, unless its name is that of `no_database`.
-  explicit Store(const std::filesystem::path& file, FileKind kind = FileKind::lasting);
+  explicit Store(const std::filesystem::path& file);
 
   /// As it was given, unless the file has been renamed since.
   [[nodiscard]] std::string name() const;
@@ -24,8 +25,24 @@ class Store {
   /// The first of some consecutive ids that no other run will get.
   std::int64_t reserve_ids(std::int64_t count);
 
-  /// Marks the runs whose writers are gone, and gives them this error. Says whether there were any.
-  bool explain_crashes(const std::string& error);
+  /// Notes the runs that a sweep means to make, so that those which never come count as missing.
+  void plan(const std::string& build_id, const std::vector<PlannedArm>& arms,
+            const std::vector<std::int64_t>& seeds);
+
+  /// Lets finished runs count for another build too, each at a place in that build's sweep.
+  void reuse(const std::string& build_id,
+             const std::vector<std::pair<std::int64_t, SweepPlace>>& runs);
+
+  /// The run that another copy of a sweep has stored at this place, if any.
+  [[nodiscard]] std::optional<Ending> twin(const std::string& build_id,
+                                           const SweepPlace& place) const;
+
+  /// Adds a sweep's runs in one transaction, and says how each has ended. One that has a twin is
+  /// left out, and the twin stands for it.
+  std::vector<Ending> add_runs(const Spool& spool);
+
+  /// Gives the error of a run whose writer is gone.
+  void explain_crash(std::int64_t run, const std::string& error);
 
   /// Removes these runs, all or none. One that is being written is refused.
   void remove(const std::vector<std::int64_t>& runs);
@@ -35,9 +52,6 @@ class Store {
 
   /// What has been committed is on disk on return.
   void sync();
-
-  /// The id of the run that was added last, or 0.
-  [[nodiscard]] std::int64_t last_id() const;
 
  private:
   friend class Merger;

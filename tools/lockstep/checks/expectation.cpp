@@ -90,6 +90,12 @@ typename Map::mapped_type value_or(const Map& map, const typename Map::key_type&
 
 }  // namespace
 
+std::string other_ending(const std::string& expected, const std::string& error) {
+  if (expected.empty()) return error;
+  return fmt::format("{}, and should fail with: {}",
+                     error.empty() ? "it finishes" : "it fails with: " + error, expected);
+}
+
 Expectation Expectation::observe(const Experiment& experiment, const Expectation* like) {
   Expectation seen;
   seen.inputs =
@@ -98,20 +104,26 @@ Expectation Expectation::observe(const Experiment& experiment, const Expectation
   // A model that has stopped halting must not run for ever.
   const Tick limit = like == nullptr || like->ticks > never / 4 ? never : (2 * like->ticks) + 100;
   Trial trial(experiment);
-  trial.set_up_silently();
-  require_reproducible(trial.sim);
-  trial.sim.start();
-  note_tick(trial.sim, seen);
-  for (bool stepped = true; stepped || !trial.is_done(limit);) {
-    stepped = trial.step(limit);
-    if (stepped) note_tick(trial.sim, seen);
-    while (like == nullptr && seen.stretches.size() > most_stretches) lengthen(seen);
+  try {
+    trial.set_up_silently();
+    require_reproducible(trial.sim);
+    trial.sim.start();
+    note_tick(trial.sim, seen);
+    for (bool stepped = true; stepped || !trial.is_done(limit);) {
+      stepped = trial.step(limit);
+      if (stepped) note_tick(trial.sim, seen);
+      while (like == nullptr && seen.stretches.size() > most_stretches) lengthen(seen);
+    }
+    seen.cut_short = !trial.is_done();
+    seen.fingerprint = to_hex(trial.sim.digest().hash);
+    note_statistics(trial.sim, seen);
+    trial.sim.finish();
+  } catch (const InputError&) {
+    throw;
+  } catch (...) {
+    seen.error = as_utf8((trial.sim.started() ? "" : "set-up: ") + current_cause());
   }
   seen.ticks = trial.sim.now();
-  seen.cut_short = !trial.is_done();
-  seen.fingerprint = to_hex(trial.sim.digest().hash);
-  note_statistics(trial.sim, seen);
-  trial.sim.finish();
   return seen;
 }
 
@@ -133,7 +145,7 @@ std::string Expectation::text() const {
   return fmt::format(R"({{
   "inputs": "{}",
   "ticks": {},
-  "fingerprint": "{}",
+  "fingerprint": "{}",{}
   "metrics": {{
 {}
   }},
@@ -143,8 +155,9 @@ std::string Expectation::text() const {
   ]
 }}
 )",
-                     inputs, ticks, fingerprint, fmt::join(values, ",\n"), stretch_length,
-                     fmt::join(lines, ",\n"));
+                     inputs, ticks, fingerprint,
+                     error.empty() ? "" : "\n  \"error\": " + json_string(error) + ',',
+                     fmt::join(values, ",\n"), stretch_length, fmt::join(lines, ",\n"));
 }
 
 Expectation Expectation::parse(std::string_view json) {
@@ -154,6 +167,7 @@ Expectation Expectation::parse(std::string_view json) {
   read.inputs = input.required("inputs").text();
   read.ticks = input.required("ticks").integer(0, never);
   read.fingerprint = input.required("fingerprint").text();
+  if (const std::optional<Input> error = input.member("error")) read.error = error->text();
   read.stretch_length = input.required("stretch_length").integer(1, never);
   for (const auto& [name, value] : input.required("metrics").members())
     read.metrics[name] = value.text();
@@ -166,7 +180,18 @@ Expectation Expectation::parse(std::string_view json) {
   return read;
 }
 
+std::string Expectation::history() const {
+  Stretch whole;
+  for (const Stretch& parts : stretches | std::views::values) {
+    for (const auto& [name, hash] : parts) whole[name] += hash;
+  }
+  std::string text;
+  for (const auto& [name, hash] : whole) text += name + to_hex(hash);
+  return to_hex(hash_text(text));
+}
+
 std::vector<std::string> Expectation::faults_of(const Expectation& actual) const {
+  if (error != actual.error) return {other_ending(error, actual.error)};
   std::vector<std::string> faults;
   auto numbers = stretches;
   numbers.insert(actual.stretches.begin(), actual.stretches.end());
@@ -182,7 +207,7 @@ std::vector<std::string> Expectation::faults_of(const Expectation& actual) const
                                  first == last ? fmt::format("at tick {}", first)
                                                : fmt::format("in ticks {} to {}", first, last),
                                  fmt::join(parts, ", ")));
-    if (fingerprint == actual.fingerprint)
+    if (error.empty() && fingerprint == actual.fingerprint)
       faults.emplace_back("the difference heals: the last tick is as expected");
     break;
   }

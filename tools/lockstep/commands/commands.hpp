@@ -6,6 +6,7 @@
 #include <lockstep/cli/command.hpp>
 #include <lockstep/cli/output.hpp>
 #include <lockstep/experiment/spelling.hpp>
+#include <lockstep/processes/crash_guard.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -35,6 +36,10 @@ Command report_command();
 
 /// `compare --groups`.
 int compare_groups(const Arguments& arguments);
+
+/// In place of any command, after its model has crashed.
+int explain_crash(const CrashGuard::Crash& crash, const Arguments& arguments,
+                  const Catalog& catalog);
 
 /// An option's value, converted and checked as it would be in a file. Empty if it is not given.
 template <class T, class... Range>

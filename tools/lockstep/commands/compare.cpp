@@ -52,7 +52,7 @@ Command compare_command() {
               "Exits with 0 if they are the same, and 1 if not or if that cannot be told.\n") +
           run_names_help +
           "\nA group is a label, parameter values, or both, as in baseline,ants=10 or "
-          "old.db:ants=10.",
+          "old.db:ants=10,build=previous.\nA CSV file of outside numbers can stand for one.",
       .options =
           {{"tolerance", "BOUND", "Compare recorded values within 1e-9, 0.1% or abs=1e-9,rel=1e-6"},
            {"patience", "SECONDS",

@@ -19,7 +19,7 @@ int execute_merge(const Arguments& arguments, const Catalog& /*catalog*/) {
   for (const std::string& source : sources) const schema::Archive readable(source);
 
   const schema::Store store(arguments.db());
-  schema::Merger merger{store, true};
+  schema::Merger merger(store);
   for (const std::string& source : sources) {
     try {
       merger.merge(source);

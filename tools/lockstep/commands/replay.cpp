@@ -1,8 +1,9 @@
 // `replay`: records a stored run again, with other watchers, and checks it on the way.
 #include <fmt/format.h>
 
+#include <iostream>
 #include <lockstep/commands/running.hpp>
-#include <lockstep/comparison/comparison.hpp>
+#include <lockstep/comparison/digest_check.hpp>
 #include <lockstep/experiment/stored_experiment.hpp>
 #include <nlohmann/json.hpp>
 
@@ -13,7 +14,6 @@ namespace {
 struct Original {
   explicit Original(const StoredRun& run)
       : name(run.name()),
-        file(run.file()),
         id(run.id()),
         uuid(run.text("uuid")),
         last_tick(run.last_tick()),
@@ -21,57 +21,14 @@ struct Original {
         // What a watcher or the storage did wrong is not the model's to repeat.
         failed(run.text("error").starts_with("model ") &&
                run.text("error").find(": watcher ") == std::string::npos &&
-               run.text("error").find(", tick ") != std::string::npos) {
-    for (schema::Rows rows = run.archive().digests(id); rows.next();) {
-      digests.emplace_back(rows.integer(0), std::stoull(std::string(rows.text(1)), nullptr, 16));
-    }
-  }
+               run.text("error").find(", tick ") != std::string::npos) {}
 
   std::string name;
-  std::string file;
   std::int64_t id;
   std::string uuid;
   Tick last_tick;
   bool finished;
   bool failed;
-  std::vector<std::pair<Tick, std::uint64_t>> digests;
-};
-
-struct Verdict {
-  std::size_t checked = 0;
-  std::optional<Divergence> divergence;
-};
-
-// Fails the tick at which a digest differs, so that no row of it is kept.
-struct Checker final : Watcher, TickListener {
-  Checker(const Original& original, Verdict& verdict) : original(original), verdict(verdict) {}
-
-  void on_tick_done() override {
-    if (verdict.checked == original.digests.size()) return;
-    const auto [tick, hash] = original.digests[verdict.checked];
-    if (tick != sim().now()) return;
-    const Digest digest = sim().digest();
-    if (digest.hash == hash) {
-      ++verdict.checked;
-      return;
-    }
-    const auto parts = differing_keys(
-        schema::Archive(original.file).digest_parts(original.id, tick), parts_as_json(digest));
-    depart(tick, fmt::format("it differs in {}", fmt::join(parts, ", ")), parts);
-  }
-
-  [[noreturn]] void depart(Tick tick, const std::string& how,
-                           const std::vector<std::string>& parts = {}) const {
-    const Tick last_same = verdict.checked == 0 ? -1 : original.digests[verdict.checked - 1].first;
-    verdict.divergence = {parts.empty() ? Divergence::Reason::length : Divergence::Reason::digest,
-                          tick, last_same, parts};
-    throw std::runtime_error(fmt::format("this program does not reproduce {} {} tick {}: {}",
-                                         original.name, verdict.divergence->exact() ? "at" : "by",
-                                         tick, how));
-  }
-
-  const Original& original;
-  Verdict& verdict;
 };
 
 Json changes_from(const Arguments& arguments, const Catalog& catalog) {
@@ -110,46 +67,47 @@ int execute_replay(const Arguments& arguments, const Catalog& catalog) {
   std::optional<StoredRun> source(std::in_place, arguments.operands()[0], arguments.db());
   const Original original(*source);
   Experiment experiment = experiment_of(*source, catalog, changes_from(arguments, catalog));
+  DigestCheck check(*source);
+  std::cerr << note_on_removed_params(*source, *experiment.model);
   source.reset();
   confine(experiment, original, arguments);
   const Tick limit = experiment.ticks;
-  RunSettings settings = settings_from(arguments);
+  RunSettings settings = settings_from(arguments, arguments.db());
   settings.replay_of = original.uuid;
   Execution execution(std::move(experiment), std::move(settings));
-  Verdict verdict;
-  const Checker& checker = execution.sim().watch(Checker(original, verdict));
+  check.attach(execution.sim());
 
   const Tick end = std::min(limit, original.last_tick);
   RunResult result = record(execution, arguments, [&] {
     // The clock is made to stop at each digest, as the original's did.
-    for (const auto& [tick, hash] : original.digests) {
+    for (const Tick tick : check.ticks()) {
       if (tick <= end && !run_until(execution, tick)) return Status::interrupted;
     }
     if (!run_until(execution, end)) return Status::interrupted;
     if (execution.sim().now() < end)
-      checker.depart(execution.sim().now() + 1, "the model has halted");
+      check.depart(execution.sim().now() + 1, "the model has halted");
     if (!run_until(execution, end + 1)) return Status::interrupted;
     if (execution.sim().now() > end)
-      checker.depart(end + 1, original.failed ? "the model does not fail" : "the model goes on");
+      check.depart(end + 1, original.failed ? "the model does not fail" : "the model goes on");
     return Status::finished;
   });
-  if (result.status == Status::failed && !verdict.divergence && execution.sim().failed() &&
+  if (result.status == Status::failed && !check.divergence && execution.sim().failed() &&
       execution.sim().now() < end && result.error.find(": watcher ") == std::string::npos &&
       !result.error.starts_with("cannot store")) {
-    verdict.divergence = {Divergence::Reason::ending, execution.sim().now() + 1};
+    check.divergence = {Divergence::Reason::ending, execution.sim().now() + 1};
   }
 
   Report more{{"source", original.id},
-              {"digests_checked", verdict.checked},
-              {"reproduced", !verdict.divergence}};
-  if (verdict.divergence)
-    more["divergence"] = {{"tick", verdict.divergence->tick}, {"parts", verdict.divergence->parts}};
+              {"digests_checked", check.checked},
+              {"reproduced", !check.divergence}};
+  if (check.divergence)
+    more["divergence"] = {{"tick", check.divergence->tick}, {"parts", check.divergence->parts}};
   const int code = report(execution, result, arguments, more);
   if (result.status == Status::finished && !arguments.has("json")) {
     fmt::print("it matches {} in all {} stored digests up to there\n", original.name,
-               verdict.checked);
+               check.checked);
   }
-  return verdict.divergence ? exit_different : code;
+  return check.divergence ? exit_different : code;
 }
 
 }  // namespace

@@ -62,26 +62,48 @@ Report facts_of(const StoredRun& run, const Catalog& catalog, const std::string&
   return facts;
 }
 
+// Whether or not they have finished.
+std::vector<std::int64_t> counted_runs(const RunGroup& group) {
+  std::vector<std::int64_t> runs;
+  for (const Arm& arm : group.arms) {
+    for (const auto of_seed : arm.by_seed()) {
+      if (of_seed.front().id != 0) runs.push_back(of_seed.front().id);
+    }
+  }
+  std::ranges::sort(runs);
+  return runs;
+}
+
 // Sweeps go into the data at once. The runs to show one by one are returned.
 std::deque<StoredRun> choose_runs(const Arguments& arguments, const Catalog& catalog,
                                   const std::string& program, Report& data) {
   std::deque<StoredRun> runs;
   for (const std::string& name : arguments.operands()) {
-    RunSelection selection(name, arguments.db());
+    if (std::optional<StoredRun> run = single_run(name, arguments.db())) {
+      runs.push_back(*std::move(run));
+      continue;
+    }
+    const RunGroup all(name, arguments.db(), {.all_builds = true});
+    const bool is_sweep = std::ranges::any_of(all.arms, &Arm::is_swept);
+    const RunGroup group(name, arguments.db(), {.sweeps_only = is_sweep});
     const auto stored = [&](std::int64_t id) {
-      return StoredRun(std::to_string(id), selection.group.file());
+      return StoredRun({group.location.file, std::to_string(id)}, group.archive);
     };
-    if (selection.is_group && selection.group.archive().arms(selection.group.label()).next()) {
-      Report sweep = page::sweep(selection.group);
+    std::cerr << (is_sweep ? note_on_absent_runs(group) : group.note_on_builds());
+    const std::vector<std::int64_t> counted = counted_runs(group);
+    if (counted.empty()) throw InputError(fmt::format("no run of '{}' has been stored", name));
+    if (is_sweep) {
+      Report sweep = page::sweep(group);
       sweep.update(
-          {{"name", name}, {"first", facts_of(stored(selection.runs.front()), catalog, program)}});
+          {{"name", name}, {"first", facts_of(stored(counted.front()), catalog, program)}});
       data["sweeps"].push_back(std::move(sweep));
       continue;
     }
-    if (runs.size() + selection.runs.size() > most_runs)
-      throw InputError(fmt::format("a report shows sweeps, and up to {} other runs", most_runs));
-    for (const std::int64_t id : selection.runs) runs.push_back(stored(id));
+    for (const std::int64_t id : counted | std::views::take(most_runs + 1))
+      runs.push_back(stored(id));
   }
+  if (runs.size() > most_runs)
+    throw InputError(fmt::format("a report shows sweeps, and up to {} other runs", most_runs));
   return runs;
 }
 

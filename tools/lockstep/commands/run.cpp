@@ -20,7 +20,8 @@ std::int64_t draw_seed() {
 int execute_run(const Arguments& arguments, const Catalog& catalog) {
   Experiment experiment = experiment_from(arguments, catalog);
   if (!experiment.seed) experiment.seed = draw_seed();
-  RunSettings settings = settings_from(arguments);
+  RunSettings settings = settings_from(arguments, arguments.db());
+  settings.experiment_file = file_of(arguments, catalog);
   Execution execution = in_context(file_of(arguments, catalog), [&] {
     return Execution(std::move(experiment), std::move(settings));
   });
@@ -55,6 +56,7 @@ Command run_command() {
           {{"seed", "N", "The seed (default: drawn at random, and stored)"},
            ticks_option,
            param_option,
+           {"one", nullptr, "Take a sweep file, and do the one run that --seed and -p say"},
            {"interactive", nullptr,
             "Start paused, at a prompt that can step, inspect and send requests"},
            {"clock", "CLOCK", "simulation (default), or realtime, which is not reproducible"},

@@ -5,8 +5,10 @@
 #include <lockstep/cli/interruption.hpp>
 #include <lockstep/cli/progress.hpp>
 #include <lockstep/commands/running.hpp>
+#include <lockstep/experiment/parameters.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/experiment/spelling.hpp>
+#include <lockstep/processes/crash_guard.hpp>
 #include <lockstep/schema/file/companions.hpp>
 #include <nlohmann/json.hpp>
 
@@ -35,6 +37,10 @@ std::vector<Option> with_process_options(std::vector<Option> own) {
 
 int jobs_of(const Arguments& arguments) {
   return option_value<int>(arguments, "jobs", 1, 1024).value_or(detail::Workers::cores());
+}
+
+double timeout_of(const Arguments& arguments) {
+  return option_value<double>(arguments, "timeout", 1e-3, 1e9).value_or(0);
 }
 
 std::string file_of(const Arguments& arguments, const Catalog& catalog) {
@@ -76,7 +82,11 @@ void apply_options(Json& document, const Arguments& arguments, const Catalog& ca
   }
   const Json params = params_from_text(arguments.values("param"), model.set_up.params());
   if (!document.contains("params")) document["params"] = Json::object();
-  if (document["params"].is_object()) document["params"].update(params);
+  if (Json& values = document["params"]; values.is_object()) {
+    const std::vector<ParamInfo> declared = model.set_up.params();
+    values = in_context(file_of(arguments, catalog), [&] { return nested(values, declared); });
+    for (const auto& [name, value] : params.items()) set_param(values, declared, name, value);
+  }
   if (given.value("clock", "") == "simulation") document.erase("tick_length");
   document.update(given);
 }
@@ -85,7 +95,8 @@ Experiment experiment_from(const Arguments& arguments, const Catalog& catalog) {
   const std::string place = file_of(arguments, catalog);
   const std::string text = place.empty() ? "" : read_text_file(place);
   const auto read = [&] {
-    return place.empty() ? Json{{"model", arguments.operands()[0]}} : parse_json(text);
+    if (place.empty()) return Json{{"model", arguments.operands()[0]}};
+    return arguments.has("one") ? without_sweep(parse_json(text)) : parse_json(text);
   };
   Json document = in_context(place, read);
   apply_options(document, arguments, catalog);
@@ -108,7 +119,7 @@ std::ostream& console(const Arguments& arguments) {
   return arguments.has("json") ? std::cerr : std::cout;
 }
 
-RunSettings settings_from(const Arguments& arguments) {
+RunSettings settings_from(const Arguments& arguments, const std::string& db) {
   const auto level = option_value<LogLevel>(arguments, "log-level");
   const auto pace = option_value<double>(arguments, "pace", 0.0, 86400.0);
   const auto log_file = arguments.value("log-file");
@@ -118,7 +129,7 @@ RunSettings settings_from(const Arguments& arguments) {
       return std::filesystem::weakly_canonical(std::filesystem::absolute(file));
     };
     for (const char* suffix : {"", "-wal", "-shm", "-lock"}) {
-      if (full(*log_file) == full(arguments.db() + suffix))
+      if (full(*log_file) == full(db + suffix))
         throw InputError("--log-file names a file of the database");
     }
   }
@@ -133,11 +144,12 @@ RunSettings settings_from(const Arguments& arguments) {
     if (level) sim.log().level = *level;
     if (pace) sim.pace(Pacer::Seconds(*pace));
   };
-  return {.db = arguments.db(),
+  return {.db = db,
           .provenance = provenance(arguments.words()),
           .console = &console(arguments),
           .before_set_up = apply,
-          .after_set_up = apply};
+          .after_set_up = apply,
+          .on_open = [db](std::int64_t run) { CrashGuard::note_run(db, run); }};
 }
 
 RunResult record(Execution& execution, const Arguments& arguments,

@@ -16,6 +16,8 @@ inline constexpr Option watch_option{
     "A watcher, as TYPE:KEY=VALUE,KEY=VALUE; may be repeated. These replace the usual watchers",
     true};
 inline constexpr Option no_watch_option{"no-watch", nullptr, "Use no watchers"};
+inline constexpr Option timeout_option{"timeout", "SECONDS",
+                                       "End a run that takes longer, as failed"};
 inline constexpr Option jobs_option{"jobs,j", "N",
                                     "How many processes at once (default: all cores)"};
 
@@ -26,6 +28,9 @@ std::vector<Option> with_process_options(std::vector<Option> own);
 std::vector<Option> with_run_options(std::vector<Option> own);
 
 int jobs_of(const Arguments& arguments);
+
+/// 0 if there is none.
+double timeout_of(const Arguments& arguments);
 
 /// The experiment file that the first operand names, or nothing if it is meant as a model.
 std::string file_of(const Arguments& arguments, const Catalog& catalog);
@@ -39,7 +44,7 @@ void apply_options(Json& document, const Arguments& arguments, const Catalog& ca
 /// The model or file of the first operand, with the options applied.
 Experiment experiment_from(const Arguments& arguments, const Catalog& catalog);
 
-RunSettings settings_from(const Arguments& arguments);
+RunSettings settings_from(const Arguments& arguments, const std::string& db);
 
 /// Under --json, standard output is for the result alone.
 std::ostream& console(const Arguments& arguments);

@@ -4,12 +4,28 @@
 #include <iostream>
 #include <lockstep/cli/interruption.hpp>
 #include <lockstep/commands/running.hpp>
+#include <lockstep/commands/sweep_output.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/sweeps/dispatch.hpp>
+#include <lockstep/sweeps/points.hpp>
+#include <lockstep/sweeps/ranges.hpp>
 #include <lockstep/sweeps/remote.hpp>
+#include <lockstep/sweeps/reuse.hpp>
 
 namespace lockstep {
 namespace {
+
+// An option overrides the file, so it fixes a parameter that the file varies, with its members.
+void pin(const std::string& name, Json& document) {
+  const auto take_out_of = [&](Json& values) {
+    for (auto entry = values.begin(); values.is_object() && entry != values.end();) {
+      const bool is_pinned = entry.key() == name || entry.key().starts_with(name + '.');
+      entry = is_pinned ? values.erase(entry) : std::next(entry);
+    }
+  };
+  if (document.contains("sweep")) take_out_of(document["sweep"]);
+  if (document.contains("points")) std::ranges::for_each(document["points"], take_out_of);
+}
 
 Json document_from(const Arguments& arguments, const Catalog& catalog) {
   const std::string& file = arguments.operands()[0];
@@ -20,13 +36,11 @@ Json document_from(const Arguments& arguments, const Catalog& catalog) {
   }
   const std::string text = read_text_file(file);
   Json document = in_context(file, [&] { return parse_json(text); });
+  in_context(file, [&] { read_points(document, files_beside(file), catalog); });
   Json base = without_sweep(document);
   apply_options(base, arguments, catalog);
   const Json given = params_from_text(arguments.values("param"), {});
-  for (const auto& [name, value] : given.items()) {
-    // An option overrides the file, so it pins a parameter that the file sweeps.
-    if (document.contains("sweep") && document["sweep"].is_object()) document["sweep"].erase(name);
-  }
+  for (const auto& [name, value] : given.items()) pin(name, document);
   document.update(base);
   if (const auto count = arguments.value("replicates"))
     document["replicates"] = value_from_text(*count, "integer");
@@ -34,7 +48,7 @@ Json document_from(const Arguments& arguments, const Catalog& catalog) {
 }
 
 Backlog::Rules rules_from(const Arguments& arguments, const schema::Provenance& provenance) {
-  Backlog::Rules rules{.build_id = arguments.has("reuse") ? "" : provenance.build_id,
+  Backlog::Rules rules{.build_id = provenance.build_id,
                        .retry_failed = arguments.has("retry-failed")};
   const std::optional<std::string> shard = arguments.value("shard");
   if (!shard) return rules;
@@ -43,129 +57,92 @@ Backlog::Rules rules_from(const Arguments& arguments, const schema::Provenance& 
   const auto number = [](const std::string& text, std::int64_t most) {
     return Input(value_from_text(text, "integer"), "--shard").integer(1, most);
   };
-  const std::int64_t shards = number(shard->substr(slash + 1), Plan::most_runs);
+  const std::int64_t shards = number(shard->substr(slash + 1), most_sweep_runs);
   rules.shard = number(shard->substr(0, slash), shards) - 1;
   rules.shards = shards;
   return rules;
 }
 
-void show_plan(const Plan& plan, const Backlog& backlog, const Arguments& arguments) {
-  std::vector<std::size_t> to_do(plan.arms());
-  for (const Job& job : backlog.jobs) ++to_do[job.arm];
+std::vector<std::int64_t> seeds_of(const Plan& plan) {
   std::vector<std::int64_t> seeds(plan.replicates());
-  for (std::size_t replicate = 0; replicate < seeds.size(); ++replicate)
-    seeds[replicate] = plan.seed_of(replicate);
-  const std::size_t done = backlog.finished + backlog.failed;
-  if (arguments.has("json")) {
-    Report result{
-        {"runs", done + backlog.jobs.size()}, {"to_do", backlog.jobs.size()}, {"seeds", seeds}};
-    for (std::size_t arm = 0; arm < to_do.size(); ++arm)
-      result["arms"].push_back({{"params", plan.values_of(arm)}, {"to_do", to_do[arm]}});
-    return print_json(result);
-  }
-  Lines lines{{"arm"}};
-  for (std::size_t arm = 0; arm < to_do.size(); ++arm) {
-    lines.push_back({std::to_string(arm + 1)});
-    const Json values = plan.values_of(arm);
-    for (const auto& [name, value] : values.items()) {
-      if (arm == 0) lines.front().push_back(name);
-      lines.back().push_back(fmt::format("{:.40}", to_text(Report(value))));
-    }
-    lines.back().push_back(std::to_string(to_do[arm]));
-  }
-  lines.front().emplace_back("to do");
-  seeds.resize(std::min<std::size_t>(seeds.size(), 5));
-  std::cout << fmt::format(
-      "{} arms with {} replicates: {} runs to do, and {} done\nSeeds: {}{}\n{}", plan.arms(),
-      plan.replicates(), backlog.jobs.size(), done, fmt::join(seeds, ", "),
-      seeds.size() < plan.replicates() ? ", ..." : "", aligned(lines, "  "));
+  for (std::size_t replicate = 0; std::int64_t& seed : seeds) seed = plan.seed_of(replicate++);
+  return seeds;
 }
 
-int report_sweep(StatusCounts counts, const Backlog& backlog, std::size_t jobs, double seconds,
-                 const std::string& db, const Arguments& arguments) {
-  std::size_t ran = 0;
-  for (const auto& [status, count] : counts) ran += count;
-  const std::size_t skipped = backlog.finished + backlog.failed;
-  counts["finished"] += backlog.finished;
-  counts["failed"] += backlog.failed;
-  const std::size_t planned = jobs + skipped;
-  const std::size_t left = planned - counts["finished"] - counts["failed"] - counts["crashed"];
-  if (arguments.has("json")) {
-    print_json({{"db", db},
-                {"runs", planned},
-                {"ran", ran},
-                {"skipped", skipped},
-                {"finished", counts["finished"]},
-                {"failed", counts["failed"]},
-                {"crashed", counts["crashed"]},
-                {"left", left},
-                {"seconds", seconds}});
-  } else {
-    std::string text = fmt::format("{} of {} runs finished", counts["finished"], planned);
-    for (const auto& [count, how] : {std::pair{counts["failed"], "failed"},
-                                     {counts["crashed"], "crashed"},
-                                     {left, "left to do"}}) {
-      if (count > 0) text += fmt::format(", {} {}", count, how);
-    }
-    std::cout << fmt::format("{}{} ({:.3f} s, {})\n", text,
-                             skipped > 0 ? fmt::format("; {} were done before", skipped) : "",
-                             seconds, db);
-  }
-  if (left > 0 && Interruption::signal() != 0) return exit_signalled + Interruption::signal();
-  return counts["finished"] == planned ? exit_ok : exit_failed;
+// Returns the runs that stand for jobs.
+auto reuse_runs(const Plan& plan, Backlog& backlog, const ShiftRules& rules, int processes,
+                const Arguments& arguments, const Catalog& catalog) {
+  Reuse reuse(plan, backlog.jobs, arguments.db(), rules.provenance.build_id, catalog);
+  if (!arguments.has("dry-run")) std::cerr << reuse.check(processes, rules.timeout);
+  return reuse.take_from(backlog);
 }
 
-int coordinate(const Arguments& arguments, const Catalog& catalog, Cluster* cluster,
-               bool& ranks_are_busy) {
+int coordinate(const Arguments& arguments, const Catalog& catalog, const schema::Provenance& origin,
+               Cluster* cluster, bool& ranks_are_busy) {
   const auto begun = std::chrono::steady_clock::now();
   const std::string& file = arguments.operands()[0];
-  const schema::Provenance origin = provenance(arguments.words());
-  const Backlog::Rules rules = rules_from(arguments, origin);
+  const Backlog::Rules share = rules_from(arguments, origin);
+  const ShiftRules rules{origin, file, timeout_of(arguments), arguments.has("stop-on-failure")};
   if (cluster != nullptr && arguments.has("jobs"))
     throw InputError("under MPI each rank does one run at a time, so there is no --jobs");
   const int processes = cluster != nullptr ? 1 : jobs_of(arguments);
   const Json document = document_from(arguments, catalog);
   Plan plan = in_context(file, [&] { return Plan(document, catalog); });
   plan.files = files_beside(file);
-  const Survey survey = in_context(file, [&] { return Survey(plan, processes); });
+  PlanCheck check = in_context(file, [&] { return PlanCheck(plan, processes, rules.timeout); });
   FileCopies files;
-  for (const std::string& path : survey.files) files[path] = plan.files(path);
+  for (const std::string& path : check.files) files[path] = plan.files(path);
   plan.files = preferring(files, plan.files);
+  if (plan.repeated_points > 0)
+    std::cerr << fmt::format("{} points repeat earlier ones, and are run once.\n",
+                             plan.repeated_points);
 
-  Backlog backlog(plan, survey, arguments.db(), rules);
-  if (backlog.by_other_code > 0) {
+  Backlog backlog(plan, check, arguments.db(), share);
+  std::vector<std::pair<std::int64_t, schema::SweepPlace>> reused;
+  if (arguments.has("reuse")) {
+    reused = reuse_runs(plan, backlog, rules, processes, arguments, catalog);
+  } else if (backlog.by_other_code > 0) {
     std::cerr << fmt::format(
-        "{} runs were made by different code, and do not count as done. --reuse lets them.\n",
+        "{} runs were made by different code, and do not count as done. "
+        "--reuse takes them, if reruns give the same.\n",
         backlog.by_other_code);
   }
   if (arguments.has("dry-run")) {
     show_plan(plan, backlog, arguments);
     return exit_ok;
   }
-  std::vector<std::unique_ptr<Hand>> hands(processes);
-  for (auto& hand : hands) hand = std::make_unique<LocalHand>(plan, origin);
+  SweepOutput output(plan, backlog, arguments);
+  if (rules.stop_on_failure && !backlog.failures.empty()) {
+    std::erase_if(backlog.jobs,
+                  [&](const Job& job) { return job.order() > backlog.failures[0].job.order(); });
+  }
+  SweepWorkers workers(processes);
+  for (auto& worker : workers) worker = std::make_unique<LocalWorker>(plan, rules);
   for (int rank = 1; cluster != nullptr && rank < cluster->size(); ++rank)
-    hands.push_back(enlist(*cluster, rank, document, files));
+    workers.push_back(enlist(*cluster, rank, document, rules, files));
   const Interruption interruption(nullptr);
-  const std::size_t jobs = backlog.jobs.size();
-  const schema::Store store(arguments.db());
-  store.require_free(survey.series);
+  schema::Store store(arguments.db());
+  store.require_free(check.series);
+  store.plan(origin.build_id, check.arms, seeds_of(plan));
+  if (!reused.empty()) store.reuse(origin.build_id, reused);
   ranks_are_busy = true;
-  const StatusCounts counts = dispatch(std::move(backlog.jobs), hands, store);
+  dispatch(std::move(backlog.jobs), workers, store, rules,
+           [&](const EndedJob& ended) { output.note(ended); });
   ranks_are_busy = false;
-  return report_sweep(counts, backlog, jobs, detail::seconds_since(begun), store.name(), arguments);
+  return output.conclude(detail::seconds_since(begun), store.name());
 }
 
 int execute_sweep(const Arguments& arguments, const Catalog& catalog) {
-  const std::unique_ptr<Cluster> cluster = Cluster::join();
+  const schema::Provenance origin = provenance(arguments.words());  // Before MPI is loaded.
+  const std::unique_ptr<Cluster> cluster = Cluster::join(arguments.has("shard"));
   bool ranks_are_busy = cluster && cluster->rank() > 0;
   try {
     if (ranks_are_busy) {
       const Interruption interruption(nullptr);
-      serve(*cluster, catalog, provenance(arguments.words()));
+      serve(*cluster, catalog, origin);
       return exit_ok;
     }
-    const int code = coordinate(arguments, catalog, cluster.get(), ranks_are_busy);
+    const int code = coordinate(arguments, catalog, origin, cluster.get(), ranks_are_busy);
     if (cluster) dismiss(*cluster);
     return code;
   } catch (...) {
@@ -187,13 +164,17 @@ Command sweep_command() {
       .operands = {"FILE.json"},
       .summary = "Run each combination of parameter values with several seeds",
       .details =
-          "The file is an experiment with \"sweep\" and \"replicates\". Only the runs that the "
+          "The file is an experiment with \"sweep\", \"points\" or \"replicates\". Only the runs "
+          "that the "
           "database lacks are done.\n"
           "Under mpirun they are spread over the ranks. Exits with 3 if any has failed or crashed.",
       .options = {{"dry-run", nullptr, "Check the plan and show it"},
                   jobs_option,
                   {"shard", "I/N", "Do only every Nth run, starting with the Ith"},
-                  {"reuse", nullptr, "Count runs that different code made as done"},
+                  {"reuse", nullptr,
+                   "Take other builds' runs as done, if reruns of some give the same"},
+                  timeout_option,
+                  {"stop-on-failure", nullptr, "End at the first run of the plan that fails"},
                   {"retry-failed", nullptr, "Do failed runs again"},
                   {"replicates", "N", "Seeds for each arm"},
                   {"seed", "N", "The seed from which the replicates' are derived"},

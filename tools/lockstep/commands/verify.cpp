@@ -2,8 +2,7 @@
 #include <fmt/core.h>
 
 #include <iostream>
-#include <lockstep/checks/expectation.hpp>
-#include <lockstep/checks/junit.hpp>
+#include <lockstep/checks/verification.hpp>
 #include <lockstep/cli/files.hpp>
 #include <lockstep/commands/running.hpp>
 #include <lockstep/experiment/provenance.hpp>
@@ -16,8 +15,6 @@ namespace lockstep {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view expectation_ending = ".expected.json";
 
 bool is_experiment(const fs::path& path) {
   return path.extension() == ".json" && !path.string().ends_with(expectation_ending);
@@ -45,83 +42,84 @@ std::vector<fs::path> find_experiments(const std::vector<std::string>& operands)
   return {found.begin(), found.end()};
 }
 
-Experiment load(const fs::path& file, const Catalog& catalog) {
-  Experiment experiment = resolve(parse_json(read_text_file(file)), catalog);
-  if (!experiment.seed) throw InputError("it has no seed, so it has no one result to expect");
-  experiment.files = files_beside(file);
-  return experiment;
-}
-
-std::vector<std::string> check(const fs::path& file, const Catalog& catalog, bool update) {
-  const Experiment experiment = load(file, catalog);
-  const fs::path beside = fs::path(file).replace_extension(expectation_ending);
-  if (update) {
-    const std::string text = Expectation::observe(experiment, nullptr).text();
-    replace_file(beside, [&](std::ostream& out) { out << text; });
-    return {};
-  }
-  if (!exists(beside)) return {"there is no " + beside.string() + "; --update writes it"};
-  const std::string text = read_text_file(beside);
-  const Expectation expected =
-      in_context(beside.string(), [&] { return Expectation::parse(text); });
-  return expected.faults_of(Expectation::observe(experiment, &expected));
-}
-
-// Records the experiment as it now runs, for `compare` and SQL.
-void keep(const fs::path& file, const Arguments& arguments, const Catalog& catalog,
-          CheckResult& result) {
+// Records a run as it now goes, for `compare` and SQL.
+std::string keep(const Verification& verification, std::size_t run, const std::string& file,
+                 const Arguments& arguments) {
   const std::string db = *arguments.value("keep-failures");
   const Child::End end =
       Child([&] {
-        Experiment experiment = load(file, catalog);
+        Child::allow_seconds(timeout_of(arguments));
+        Experiment experiment = verification.experiment(run);
         experiment.fingerprint_every = 1;
-        if (experiment.label.empty()) experiment.label = file.string();
-        Execution execution(std::move(experiment),
-                            {.db = db, .provenance = provenance(arguments.words())});
+        if (experiment.label.empty()) experiment.label = file;
+        Execution execution(
+            std::move(experiment),
+            {.db = db, .provenance = provenance(arguments.words()), .experiment_file = file});
         return std::to_string(execution.record_whole().run);
       }).wait();
-  result.faults.push_back(end.crash.empty() ? fmt::format("it is kept as {}:{}", db, end.result)
-                                            : "it could not be kept: " + end.crash);
+  return end.crash.empty() ? fmt::format("it is kept as {}:{}", db, end.result)
+                           : "it could not be kept: " + end.crash;
+}
+
+CheckResult conclude(Verification& verification, const Arguments& arguments) {
+  constexpr std::size_t most_kept = 10;
+  CheckResult result = verification.conclude();
+  const bool passed = result.faults.empty();
+  for (const std::size_t run : verification.failed_runs() | std::views::take(most_kept)) {
+    if (arguments.has("keep-failures"))
+      result.faults.push_back(keep(verification, run, result.name, arguments));
+  }
+  if (arguments.has("json")) return result;
+  const char* const if_passed = arguments.has("update") ? "updated" : "ok";
+  std::cout << fmt::format("{:<9}{}\n", passed ? if_passed : "FAILED", result.name);
+  for (const std::string& fault : result.faults) std::cout << "  " << fault << '\n';
+  return result;
+}
+
+// All files' runs share the processes, and each file is reported as soon as its last has ended.
+std::vector<CheckResult> verify_all(const std::vector<fs::path>& files, const Arguments& arguments,
+                                    const Catalog& catalog) {
+  const Verification::Rules rules{arguments.words()[0], arguments.has("update"),
+                                  arguments.has("pin-failures"), timeout_of(arguments)};
+  std::deque<Verification> verifications;
+  std::vector<std::pair<std::size_t, std::size_t>> runs;  // A file, and one of its runs.
+  for (const fs::path& file : files) {
+    const std::size_t count = verifications.emplace_back(file, catalog, rules).runs();
+    for (std::size_t run = 0; run < count; ++run) runs.emplace_back(verifications.size() - 1, run);
+  }
+  std::vector<CheckResult> results;
+  const auto conclude_before = [&](std::size_t index) {
+    while (results.size() < (index < runs.size() ? runs[index].first : files.size()))
+      results.push_back(conclude(verifications[results.size()], arguments));
+  };
+  conclude_before(0);
+  in_children(
+      runs.size(), jobs_of(arguments),
+      [&](std::size_t index) {
+        return verifications[runs[index].first].observe(runs[index].second);
+      },
+      [&](std::size_t index, const Child::End& end) {
+        verifications[runs[index].first].take(runs[index].second, end);
+        conclude_before(index + 1);
+      });
+  return results;
 }
 
 int execute_verify(const Arguments& arguments, const Catalog& catalog) {
   const std::vector<fs::path> files = find_experiments(arguments.operands());
   const bool update = arguments.has("update");
+  if (!update) refuse_options(arguments, {"pin-failures"}, "needs --update");
   if (const auto junit = arguments.value("junit")) schema::refuse_to_overwrite(*junit);
-  const auto work = [&](std::size_t index) {
-    const auto begun = std::chrono::steady_clock::now();
-    const Report faults = check(files[index], catalog, update);
-    return to_text(Report{detail::seconds_since(begun), faults});
-  };
-  std::vector<CheckResult> results;
+  const std::vector<CheckResult> results = verify_all(files, arguments, catalog);
   Report cases = Report::array();
   std::size_t failures = 0;
-  in_children(files.size(), jobs_of(arguments), work,
-              [&](std::size_t index, const Child::End& end) {
-                CheckResult result{files[index], {end.crash}};
-                if (end.crash.empty()) {
-                  const Json answer = Json::parse(end.result);
-                  result = {files[index], answer[1], answer[0]};
-                }
-                const bool passed = result.faults.empty();
-                failures += passed ? 0 : 1;
-                if (!passed && arguments.has("keep-failures"))
-                  keep(files[index], arguments, catalog, result);
-                cases.push_back({{"experiment", result.name},
-                                 {"passed", passed},
-                                 {"faults", result.faults},
-                                 {"seconds", result.seconds}});
-                if (!arguments.has("json")) {
-                  std::cout << fmt::format("{:<9}{}\n",
-                                           !passed  ? "FAILED"
-                                           : update ? "updated"
-                                                    : "ok",
-                                           result.name);
-                  for (const std::string& fault : result.faults) std::cout << "  " << fault << '\n';
-                }
-                results.push_back(std::move(result));
-              });
-
+  for (const CheckResult& result : results) {
+    failures += result.faults.empty() ? 0 : 1;
+    cases.push_back({{"experiment", result.name},
+                     {"passed", result.faults.empty()},
+                     {"faults", result.faults},
+                     {"seconds", result.seconds}});
+  }
   if (arguments.has("json")) {
     print_json({{"passed", files.size() - failures}, {"failed", failures}, {"cases", cases}});
   } else {
@@ -141,9 +139,12 @@ Command verify_command() {
       .operands = {"PATH..."},
       .summary = "Check experiments against their committed expectations",
       .details =
-          "A path is an experiment file, or a folder of them. NAME.json is checked at every tick\n"
+          "A path is an experiment or sweep file, or a folder of them. NAME.json is checked at "
+          "every tick\n"
           "against NAME.expected.json. Exits with 1 if any fails.",
       .options = {{"update", nullptr, "Write the expectations"},
+                  {"pin-failures", nullptr, "With --update: expect the runs that fail to fail so"},
+                  timeout_option,
                   {"junit", "FILE", "Also write the results as JUnit XML"},
                   {"keep-failures", "DB", "Record the experiments that fail in this database"},
                   jobs_option,

@@ -32,15 +32,26 @@ Json provenance_of(const StoredRun& run) {
        {"lockstep_version", "git_commit", "build_id", "compiler", "compiler_flags", "host"}) {
     facts[column] = run.text(column);
   }
+  if (!run.text("earlier_builds").empty()) {
+    for (const Json& earlier : Json::parse(run.text("earlier_builds")))
+      facts["earlier_builds"].push_back(earlier["build_id"]);
+  }
+  if (!run.text("libraries").empty()) facts.update(Json::parse(run.text("libraries")));
   return facts;
 }
 
 void compare_digests(const StoredRun& a, const StoredRun& b, Comparison& comparison) {
   schema::Rows left = a.archive().digests(a.id());
   schema::Rows right = b.archive().digests(b.id());
+  // Where a run keeps every digest, the ticks without one are those that its clock jumped over.
+  const auto keeps_all = [](const StoredRun& run) {
+    return run.experiment().value("fingerprint_every", Json()) == 1;
+  };
+  bool stopped_alike = keeps_all(a) && keeps_all(b);
   for (bool more = left.next() && right.next(); more;) {
     const Tick tick = left.integer(0);
     if (tick != right.integer(0)) {
+      stopped_alike = false;
       more = (tick < right.integer(0) ? left : right).next();
       continue;
     }
@@ -48,7 +59,7 @@ void compare_digests(const StoredRun& a, const StoredRun& b, Comparison& compari
       ++comparison.digests_checked;
       const bool has_histories = left.cell(2).index() != 0 && right.cell(2).index() != 0;
       const bool same_history = has_histories && left.integer(2) == right.integer(2);
-      const bool has_gap = tick > comparison.last_shared + 1;
+      const bool has_gap = !stopped_alike && tick > comparison.last_shared + 1;
       const bool same_digest = left.text(1) == right.text(1);
       // A digest that differs leaves open at which of the ticks since the last one an event did.
       comparison.has_gaps = !(same_history && same_digest) && (comparison.has_gaps || has_gap);
@@ -72,6 +83,22 @@ std::vector<std::string> differing_keys(std::string_view a, std::string_view b) 
   for (const Difference& part : differences(Json::parse(a), Json::parse(b)))
     keys.push_back(part.name);
   return keys;
+}
+
+std::map<std::string, Tick> differing_parts(const StoredRun& a, const StoredRun& b) {
+  std::map<std::string, Tick> parts;
+  schema::Rows left = a.archive().digests(a.id());
+  schema::Rows right = b.archive().digests(b.id());
+  for (bool more = left.next() && right.next(); more;) {
+    const Tick tick = left.integer(0);
+    if (tick == right.integer(0) && left.text(1) != right.text(1)) {
+      for (const std::string& part : differing_keys(a.archive().digest_parts(a.id(), tick),
+                                                    b.archive().digest_parts(b.id(), tick)))
+        parts[part] = tick;
+    }
+    more = (tick <= right.integer(0) ? left : right).next();
+  }
+  return parts;
 }
 
 std::optional<Divergence> compare_endings(const StoredRun& a, const StoredRun& b) {

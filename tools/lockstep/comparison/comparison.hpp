@@ -37,6 +37,13 @@ constexpr auto enum_names(Divergence::Reason /*tag*/) {
   return std::array{"digest", "values", "length", "ending", "unknown"};
 }
 
+/// What vouches for the ticks of two runs that are identical.
+enum class Proof : std::uint8_t { digests, rerun, same_code_and_inputs };
+
+constexpr auto enum_names(Proof /*tag*/) {
+  return std::array{"digests", "rerun", "same code and inputs"};
+}
+
 struct Comparison {
   std::vector<Difference> inputs;  ///< Model, seed, tick limit, interventions and files.
   std::vector<Difference> params;
@@ -44,6 +51,7 @@ struct Comparison {
   std::int64_t digests_checked = 0;
   bool has_gaps = false;  ///< Whether a tick before the divergence, or the end, went unchecked.
   std::optional<Divergence> divergence;
+  Proof proof = Proof::digests;
 
   /// Of the last digest that both have: its tick, and the parts that differ there.
   Tick last_shared = -1;
@@ -51,6 +59,9 @@ struct Comparison {
 };
 
 Comparison compare(const StoredRun& a, const StoredRun& b);
+
+/// The parts that differ in any digest that both runs have, each with the last such tick.
+std::map<std::string, Tick> differing_parts(const StoredRun& a, const StoredRun& b);
 
 /// Set if the runs differ in length, status or error.
 std::optional<Divergence> compare_endings(const StoredRun& a, const StoredRun& b);

@@ -73,10 +73,15 @@ struct Pair {
 std::optional<Finding> walk(Reader a, Reader b, Finding finding, bool complete, Tick last,
                             const Tolerance& tolerance, Findings& findings) {
   const bool of_agents = is_of_agents(finding.track, finding.keys);
+  std::optional<Tick> last_within;
   const auto compare = [&](const Pair& pair) {
     ++findings.values_compared;
     if (of_agents) findings.agents_compared.insert(pair.either().key[0]);
-    if (pair.is_whole() && tolerance.accepts(pair.a->value, pair.b->value)) return;
+    if (pair.is_whole() && Tolerance().accepts(pair.a->value, pair.b->value)) return;
+    if (pair.is_whole() && tolerance.accepts(pair.a->value, pair.b->value)) {
+      last_within = pair.a->tick;
+      return;
+    }
     if (of_agents) findings.agents_differing.insert(pair.either().key[0]);
     if (finding.differing++ == 0) pair.describe_in(finding);
     last = finding.entry.tick;
@@ -88,6 +93,7 @@ std::optional<Finding> walk(Reader a, Reader b, Finding finding, bool complete, 
     if (pair.a != nullptr) a.advance();
     if (pair.b != nullptr) b.advance();
   }
+  if (last_within) findings.last_within[finding.track] = *last_within;
   return finding.differing > 0 ? std::optional(std::move(finding)) : std::nullopt;
 }
 
@@ -110,6 +116,28 @@ bool Tolerance::accepts(const schema::Value& a, const schema::Value& b) const {
 std::optional<Address> Finding::agent() const {
   if (track.kind == Track::Kind::message) return Address{entry.key[1]};
   return is_of_agents(track, keys) ? std::optional(Address{entry.key[0]}) : std::nullopt;
+}
+
+bool is_state(const Track& track) {
+  return track.kind == Track::Kind::field || track.kind == Track::Kind::environment;
+}
+
+bool concerns(const Track& track, const std::vector<std::string>& parts) {
+  using enum Track::Kind;
+  static const std::multimap<Track::Kind, std::string_view> starts{
+      {message, "message:"},   {message, "event:signals"}, {birth, "event:births"},
+      {death, "event:deaths"}, {role, "event:roles"},      {metric, "event:metrics"}};
+  return is_state(track) || std::ranges::any_of(starts, [&](const auto& start) {
+           return start.first == track.kind && std::ranges::any_of(parts, [&](const auto& part) {
+                    return part.starts_with(start.second);
+                  });
+         });
+}
+
+bool shows(const Track& track, const std::string& part) {
+  if (track.kind == Track::Kind::field) return part.ends_with('.' + track.column);
+  if (track.kind == Track::Kind::table) return part == "event:" + track.source;
+  return is_state(track) ? part == "environment:" + track.source : concerns(track, {part});
 }
 
 Findings find_differences(const Evidence& a, const Evidence& b, const Inquiry& inquiry) {

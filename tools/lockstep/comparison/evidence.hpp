@@ -82,9 +82,19 @@ struct Inquiry {
 struct Findings {
   std::vector<Finding> first;  ///< Those of the earliest tick that has any.
   std::int64_t values_compared = 0;
+  std::map<Track, Tick> last_within;  ///< Where values last differed, but within the tolerance.
   IdSet agents_compared;
   IdSet agents_differing;
 };
+
+/// Of agents' fields or the environment, and not of events.
+bool is_state(const Track& track);
+
+/// Whether a difference in the track can show in one of these parts of the digest.
+bool concerns(const Track& track, const std::vector<std::string>& parts);
+
+/// Whether the track holds what goes into this part of the digest.
+bool shows(const Track& track, const std::string& part);
 
 /// Lays the tracks that both have side by side.
 Findings find_differences(const Evidence& a, const Evidence& b, const Inquiry& inquiry);

@@ -3,6 +3,7 @@
 #include <lockstep/comparison/explanation.hpp>
 #include <lockstep/comparison/record.hpp>
 #include <lockstep/comparison/rerun.hpp>
+#include <lockstep/experiment/provenance.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -13,25 +14,11 @@ using Source = Explanation::Source;
 
 constexpr std::array<Tick, 4> spread_after{1, 3, 10, 100};
 
-bool is_state(const Track& track) {
-  return track.kind == Track::Kind::field || track.kind == Track::Kind::environment;
-}
-
-// Whether a difference in the track would show in one of these parts of the digest.
-bool concerns(const Track& track, const std::vector<std::string>& parts) {
-  using enum Track::Kind;
-  static const std::multimap<Track::Kind, std::string_view> starts{
-      {message, "message:"},   {message, "event:signals"}, {birth, "event:births"},
-      {death, "event:deaths"}, {role, "event:roles"},      {metric, "event:metrics"}};
-  return is_state(track) || std::ranges::any_of(starts, [&](const auto& start) {
-           return start.first == track.kind && std::ranges::any_of(parts, [&](const auto& part) {
-                    return part.starts_with(start.second);
-                  });
-         });
-}
-
-bool have_same_watchers(const StoredRun& a, const StoredRun& b) {
-  return a.experiment().value("watchers", Json()) == b.experiment().value("watchers", Json());
+// A program that steps a simulation itself has no command line here, and inputs that we cannot see.
+bool is_made_by(const StoredRun& run, const std::string& build_id, const std::string& libraries) {
+  return !build_id.empty() && run.text("build_id") == build_id &&
+         run.text("libraries") == libraries && run.text("earlier_builds").empty() &&
+         run.integer("reproducible") == 1 && !run.text("command_line").empty();
 }
 
 void note_spread(Tick tick, const Findings& findings, Explanation& explanation) {
@@ -40,11 +27,19 @@ void note_spread(Tick tick, const Findings& findings, Explanation& explanation) 
       {tick, findings.agents_differing.size(), findings.agents_compared.size()});
 }
 
-void note_received(const Evidence& a, const Evidence& b, Tick tick, Explanation& explanation) {
-  if (explanation.findings.empty()) return;
-  if (const std::optional<Address> agent = explanation.findings.front().agent()) {
-    explanation.received = {a.received(*agent, tick), b.received(*agent, tick)};
+std::string how_to_record_all(const StoredRun& run, const std::string& db) {
+  if (run.text("command_line").empty())
+    return run.name() + ": with Recording's fingerprint_every = 1";
+  const std::string options = "--no-watch --fingerprint-every 1 --db";
+  if (!run.text("libraries").empty()) {
+    return fmt::format("PROGRAM replay {} {} {}  # build {:.8}", shell_line({run.name()}), options,
+                       shell_line({db}), run.text("build_id"));
   }
+  // A program that wrote format 1 cannot open this file any more.
+  return fmt::format(
+      "sqlite3 {0} 'SELECT experiment FROM runs WHERE id = {1}' > proof-{1}.json && "
+      "PROGRAM run proof-{1}.json {2} proof-{1}.db  # build {3:.8}",
+      shell_line({run.file()}), run.id(), options, run.text("build_id"));
 }
 
 class Inquest {
@@ -58,14 +53,20 @@ class Inquest {
         deadline_(Rerun::Clock::now() + std::chrono::milliseconds(std::llround(patience * 1e3))) {}
 
   Explanation explain() {
+    Explanation explanation = investigate();
+    if (divergence() && divergence()->reason == Reason::unknown)
+      explanation.unseen.push_back(
+          fmt::format("A run has no fingerprint at tick {}.", divergence()->tick));
+    if (!divergence()) judge_gaps(explanation);
+    if (!divergence()) compare_final_metrics(explanation);
+    return explanation;
+  }
+
+ private:
+  Explanation investigate() {
     if (end_ < 0) return {};
-    const bool same_inputs = comparison_.params.empty() &&
-                             std::ranges::all_of(comparison_.inputs, [](const Difference& input) {
-                               return input.name == "ticks";
-                             });
-    const bool same_code = a_.text("build_id") == b_.text("build_id");
     // A difference can heal between two digests, if there is anything to cause one.
-    const bool may_hide = comparison_.has_gaps && (!same_inputs || !same_code);
+    const bool may_hide = comparison_.has_gaps && !(same_inputs_ && same_code_);
     const bool unchecked_end =
         divergence() && divergence()->reason != Reason::digest && comparison_.last_shared < end_;
     if (!digests_differ() && !may_hide && !unchecked_end) return {};
@@ -76,7 +77,7 @@ class Inquest {
       if (recorded->unseen.empty()) return *recorded;
     }
     try {
-      if (!digests_differ() && !same_code && same_inputs)
+      if (!digests_differ() && !same_code_ && same_inputs_)
         throw std::runtime_error("the runs were made by different code");
       return from_rerun();
     } catch (...) {
@@ -89,7 +90,31 @@ class Inquest {
     }
   }
 
- private:
+  void judge_gaps(Explanation& explanation) {
+    if (!comparison_.has_gaps) return;
+    comparison_.proof = Proof::same_code_and_inputs;
+    if (same_inputs_ && same_code_) return;
+    divergence() = {Reason::unknown, end_};
+    explanation.unseen.emplace_back(
+        "The digests that both runs kept agree, but a difference may have come and gone between "
+        "them. For proof, record each again with the build that made it, and compare those two:");
+    for (const StoredRun* run : {&a_, &b_})
+      explanation.unseen.push_back("  " + how_to_record_all(*run, a_.file()));
+  }
+
+  // One that a model reports after its last tick is in no digest.
+  void compare_final_metrics(Explanation& explanation) {
+    if (!a_.text("command_line").empty() || !have_same_watchers(a_, b_)) return;
+    const Findings findings = find_differences(
+        Record(a_, end_, end_), Record(b_, end_, end_),
+        {.same_watchers = true,
+         .wanted = [](const Track& track) { return track.kind == Track::Kind::metric; }});
+    if (findings.first.empty()) return;
+    divergence() = {Reason::values, end_, end_ - 1};
+    explanation.findings = findings.first;
+    explanation.source = Source::record;
+  }
+
   std::optional<Divergence>& divergence() { return comparison_.divergence; }
   bool digests_differ() { return divergence() && divergence()->reason == Reason::digest; }
   Tick last_in_doubt() { return digests_differ() ? divergence()->tick : end_; }
@@ -125,7 +150,12 @@ class Inquest {
     explanation.source = Source::rerun;
     if (comparison_.has_gaps) {
       divergence() = search_by_rerun();
+      // That it finds no difference says nothing of what other code did.
+      const schema::Provenance own = provenance({});
+      if (!divergence() && !(same_code_ && is_made_by(a_, own.build_id, own.libraries)))
+        throw std::runtime_error("the runs were not both made by this build");
       comparison_.has_gaps = false;
+      comparison_.proof = Proof::rerun;
     }
     if (!digests_differ()) return explanation;
 
@@ -207,12 +237,8 @@ class Inquest {
 
   static bool is_explained(const std::string& part, const std::vector<Finding>& findings) {
     return part == "event:interventions" ||
-           std::ranges::any_of(findings, [&](const Finding& finding) {
-             const Track& track = finding.track;
-             if (track.kind == Track::Kind::field) return part.ends_with('.' + track.column);
-             return is_state(track) ? part == "environment:" + track.source
-                                    : concerns(track, {part});
-           });
+           std::ranges::any_of(findings,
+                               [&](const Finding& finding) { return shows(finding.track, part); });
   }
 
   void note_recorded_spread(Tick tick, Explanation& explanation) {
@@ -236,43 +262,26 @@ class Inquest {
   const Catalog& catalog_;
   Rerun::Clock::time_point deadline_;
   Tick end_ = std::min(a_.last_tick(), b_.last_tick());
+  bool same_inputs_ = comparison_.params.empty() &&
+                      std::ranges::all_of(comparison_.inputs, [](const Difference& input) {
+                        return input.name == "ticks";
+                      });
+  bool same_code_ = is_made_by(a_, b_.text("build_id"), b_.text("libraries")) &&
+                    is_made_by(b_, a_.text("build_id"), a_.text("libraries"));
 };
 
 }  // namespace
 
+void note_received(const Evidence& a, const Evidence& b, Tick tick, Explanation& explanation) {
+  if (explanation.findings.empty()) return;
+  if (const std::optional<Address> agent = explanation.findings.front().agent()) {
+    explanation.received = {a.received(*agent, tick), b.received(*agent, tick)};
+  }
+}
+
 Explanation explain(const StoredRun& a, const StoredRun& b, Comparison& comparison,
                     const Catalog& catalog, double patience) {
   return Inquest(a, b, comparison, catalog, patience).explain();
-}
-
-Explanation compare_within(const Tolerance& tolerance, const StoredRun& a, const StoredRun& b,
-                           Comparison& comparison) {
-  const Tick end = std::min(a.last_tick(), b.last_tick());
-  const Record left(a, 0, end);
-  const Record right(b, 0, end);
-  const bool same_watchers = have_same_watchers(a, b) && a.last_tick() == b.last_tick();
-  Findings findings = find_differences(left, right, {tolerance, same_watchers});
-  Explanation explanation;
-  explanation.source = Source::record;
-  explanation.values_compared = findings.values_compared;
-  explanation.findings = std::move(findings.first);
-  const bool digests_agree = !comparison.divergence;
-  comparison.divergence = compare_endings(a, b);
-  if (!explanation.findings.empty()) {
-    comparison.divergence = {Reason::values, explanation.findings.front().entry.tick};
-    note_received(left, right, comparison.divergence->tick, explanation);
-  } else if (explanation.values_compared == 0 && !comparison.divergence && !digests_agree) {
-    comparison.divergence = {Reason::unknown};
-    explanation.unseen.emplace_back("The runs recorded no values in common.");
-  } else if (same_watchers && left.tracks() != right.tracks() && !comparison.divergence) {
-    comparison.divergence = {Reason::unknown};
-    explanation.unseen.emplace_back("A column has values in only one of the runs.");
-  }
-  if (!have_same_watchers(a, b)) {
-    explanation.unseen.emplace_back(
-        "The runs had different watchers, so only what both recorded was compared.");
-  }
-  return explanation;
 }
 
 }  // namespace lockstep

@@ -31,6 +31,9 @@ constexpr auto enum_names(Explanation::Source /*tag*/) {
   return std::array{"none", "record", "rerun"};
 }
 
+/// Adds the mail of the first finding's agent.
+void note_received(const Evidence& a, const Evidence& b, Tick tick, Explanation& explanation);
+
 /// Also looks between the digests, and so may move the divergence, or find one.
 /// Reruns take at most `patience` seconds in all.
 Explanation explain(const StoredRun& a, const StoredRun& b, Comparison& comparison,

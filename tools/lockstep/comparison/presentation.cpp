@@ -115,9 +115,7 @@ std::string verdict(const Divergence& divergence, bool tolerant) {
     case Divergence::Reason::unknown:
       break;
   }
-  return tolerant
-             ? "not known to be the same"
-             : fmt::format("not known to be the same: a run has no fingerprint at tick {}", tick);
+  return "cannot tell whether they are the same";
 }
 
 std::string agreement(const ComparedRuns& runs) {
@@ -127,10 +125,8 @@ std::string agreement(const ComparedRuns& runs) {
     return fmt::format("the same within the tolerance, in all {} values that both recorded",
                        runs.explanation.values_compared);
   if (!runs.comparison.has_gaps) return fmt::format("identical at every tick from 0 to {}", last);
-  if (digests == 1)
-    return fmt::format("identical at tick {}, the only one with a digest in both", last);
-  return fmt::format("identical at all {} ticks with a digest in both, up to tick {}", digests,
-                     last);
+  return fmt::format("identical: the same build and inputs, and equal digests at {} ticks up to {}",
+                     digests, last);
 }
 
 std::string shown(const std::optional<schema::Value>& value) {
@@ -225,7 +221,13 @@ std::string side_by_side(const ComparedRuns& runs) {
 
 Report to_json(const ComparedRuns& runs) {
   const Comparison& comparison = runs.comparison;
-  Report result{{"identical", !comparison.divergence}};
+  const bool is_unknown =
+      comparison.divergence && comparison.divergence->reason == Divergence::Reason::unknown;
+  Report result{{"identical", !comparison.divergence},
+                {"verdict", !comparison.divergence ? "identical"
+                            : is_unknown           ? "cannot tell"
+                                                   : "different"}};
+  if (!comparison.divergence && !runs.tolerant) result["proof"] = name_of(comparison.proof);
   if (comparison.divergence) {
     result["divergence"] = to_json(*comparison.divergence, runs);
     result["last_digest"] = {{"tick", comparison.last_shared}, {"parts", comparison.last_parts}};

@@ -97,4 +97,8 @@ std::optional<std::vector<ReceivedMessage>> Record::received(Address agent, Tick
   return messages;
 }
 
+bool have_same_watchers(const StoredRun& a, const StoredRun& b) {
+  return a.experiment().value("watchers", Json()) == b.experiment().value("watchers", Json());
+}
+
 }  // namespace lockstep

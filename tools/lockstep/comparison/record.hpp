@@ -32,4 +32,6 @@ class Record final : public Evidence {
   schema::Tracks tracks_;
 };
 
+bool have_same_watchers(const StoredRun& a, const StoredRun& b);
+
 }  // namespace lockstep

@@ -2,22 +2,10 @@
 
 #include <iostream>
 #include <lockstep/experiment/execution.hpp>
+#include <lockstep/experiment/parameters.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
-namespace {
-
-schema::Value to_value(const std::string& json) {
-  if (json.starts_with('[') || json.starts_with('{')) return json;
-  const Json value = Json::parse(json);
-  if (value.is_null()) return {};
-  if (value.is_boolean()) return std::int64_t{value.get<bool>() ? 1 : 0};
-  if (value.is_number_integer()) return value.get<std::int64_t>();
-  if (value.is_number_float()) return value.get<double>();
-  return value.get<std::string>();
-}
-
-}  // namespace
 
 detail::DigestPlan digest_plan_of(const Experiment& experiment, const Simulation& sim) {
   if (experiment.fingerprint_every) return {*experiment.fingerprint_every};
@@ -29,6 +17,7 @@ detail::DigestPlan digest_plan_of(const Experiment& experiment, const Simulation
 }
 
 void attach_watchers(const Experiment& experiment, Watching& watching) {
+  watching.recorder.describe_watchers(measure_of_own_watchers(experiment));
   for (const WatcherPlan& plan : experiment.watchers) {
     watching.schedule = plan.schedule;
     in_context("watcher " + plan.type->name, [&] { plan.configured.apply(watching); });
@@ -66,9 +55,10 @@ schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& set
                            .provenance = settings.provenance,
                            .replay_of = settings.replay_of,
                            .id = settings.id,
-                           .sweep = settings.sweep};
+                           .sweep = settings.sweep,
+                           .experiment_file = settings.experiment_file};
   for (const auto& [name, value] : experiment.set_up.params) {
-    inputs.params.emplace_back(name, to_value(value));
+    inputs.params.emplace_back(name, sql_value_of(value));
   }
   return inputs;
 }
@@ -79,19 +69,19 @@ std::string refusal_of(const Experiment& experiment, std::set<std::string>* seri
                                              sim.log().console = false;
                                            }});
     require_reproducible(execution.sim());
-    if (series != nullptr) series->merge(execution.series_names());
+    if (series != nullptr) series->merge(execution.recorder().series_names());
     return "";
   } catch (...) {
     return current_cause();
   }
 }
 
-bool Execution::catch_up() {
+bool Execution::catch_up(Tick tick) {
   if (!std::exchange(following_, true)) recorder_->follow();
   if (settings_.resume_at < 0) return true;
   if (!set_up_error_.empty()) throw RunError(set_up_error_);
   sim().start();
-  return sim().now() == settings_.resume_at || run(settings_.resume_at);
+  return sim().now() >= tick || run(tick);
 }
 
 RunResult Execution::record_whole() {
@@ -103,13 +93,16 @@ RunResult Execution::record_whole() {
 }
 
 RunResult Execution::record(const std::function<Status()>& drive) {
+  std::int64_t run = resumed_ ? resumed_->run() : 0;
   if (resumed_) {
-    recorder_->take_over(std::move(resumed_), settings_.provenance.command_line);
+    recorder_->take_over(std::move(resumed_), settings_.provenance);
   } else {
     schema::RunInputs inputs = inputs_of(experiment_, settings_);
     inputs.reproducible = !sim().realtime();
-    recorder_->open(settings_.store ? *settings_.store : schema::Store(settings_.db), inputs);
+    run = settings_.spool != nullptr ? recorder_->open(*settings_.spool, inputs)
+                                     : recorder_->open(settings_.db, inputs);
   }
+  if (settings_.on_open) settings_.on_open(run);
   std::string error = set_up_error_;
   Status status = Status::failed;
   bool whole = error.empty();  // Whether the simulation stands at the end of a tick.

@@ -15,7 +15,9 @@ struct RunSettings {
   std::function<void(Simulation&)> after_set_up{};
   std::string replay_of{};
   Tick resume_at = -1;  ///< The last whole tick of the stored run that is to go on.
-  std::optional<schema::Store> store{};  ///< In place of `db`.
+  std::string experiment_file{};
+  std::function<void(std::int64_t run)> on_open{};
+  schema::Spool* spool = nullptr;  ///< In place of `db`.
   std::optional<std::int64_t> id{};
   std::optional<schema::SweepPlace> sweep{};
 };
@@ -43,7 +45,7 @@ class Execution {
   [[nodiscard]] const Simulation& sim() const { return trial_.sim; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
 
-  [[nodiscard]] std::set<std::string> series_names() const { return recorder_->series_names(); }
+  [[nodiscard]] const Recorder& recorder() const { return *recorder_; }
 
   /// Records the run. `drive` advances it with the calls below, and says how it ended.
   RunResult record(const std::function<Status()>& drive);
@@ -51,9 +53,9 @@ class Execution {
   /// The same, from its start to its end.
   RunResult record_whole();
 
-  /// For a stored run, before record(): runs unrecorded to its last whole tick. Returns false if it
+  /// For a stored run, before record(): runs unrecorded to one of its ticks. Returns false if it
   /// was paused on the way, and may then be called again.
-  bool catch_up();
+  bool catch_up(Tick tick);
 
   /// Has record() go on with that run, in place of adding one.
   void take_over(std::unique_ptr<schema::RunWriter> store) { resumed_ = std::move(store); }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <lockstep/experiment/experiment.hpp>
+#include <lockstep/experiment/parameters.hpp>
 #include <lockstep/experiment/spelling.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -8,7 +9,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::array sweep_keys{"sweep", "replicates", "latin_hypercube"};
+constexpr std::array sweep_keys{"sweep", "replicates", "latin_hypercube", "points"};
 
 struct Window {
   Tick every = 1;
@@ -145,7 +146,8 @@ void append_list(std::string_view key, const auto& items, std::string& out) {
 }  // namespace
 
 Catalog with_builtin_watchers(Catalog catalog) {
-  std::ranges::move(builtin_watchers(), std::back_inserter(catalog.watchers));
+  for (WatcherType& type : builtin_watchers())
+    catalog.watchers.emplace_back(std::move(type)).is_builtin = true;
   require_distinct(catalog.models, "models");
   require_distinct(catalog.watchers, "watcher types");
   return catalog;
@@ -159,12 +161,25 @@ std::vector<ParamInfo> watcher_params(const WatcherType& type) {
 
 std::string read_text_file(const std::filesystem::path& file) { return read_whole_file(file, 64); }
 
-InputFiles::Source files_beside(const std::filesystem::path& experiment_file) {
-  return [folder = experiment_file.parent_path()](const std::string& path) {
-    const bool elsewhere = !exists(folder / path) && std::filesystem::exists(path);
-    return read_whole_file(elsewhere ? std::filesystem::path(path) : folder / path,
+InputFiles::Source files_beside(const std::filesystem::path& experiment_file,
+                                const std::filesystem::path& working_folder) {
+  return [folder = working_folder / experiment_file.parent_path(),
+          working_folder](const std::string& path) {
+    const bool elsewhere = !exists(folder / path) && exists(working_folder / path);
+    return read_whole_file((elsewhere ? working_folder : folder) / path,
                            InputFiles::most_mebibytes);
   };
+}
+
+InputFiles::Source preferring(FileCopies copies, InputFiles::Source otherwise) {
+  return [kept = std::make_shared<const FileCopies>(std::move(copies)),
+          otherwise = std::move(otherwise)](const std::string& path) {
+    return kept->contains(path) ? kept->at(path) : otherwise(path);
+  };
+}
+
+bool is_sweep(const Json& document) {
+  return std::ranges::any_of(sweep_keys, [&](const char* key) { return document.contains(key); });
 }
 
 Json without_sweep(Json document) {
@@ -176,11 +191,11 @@ Json without_sweep(Json document) {
 
 const Model& model_of(const Json& document, const Catalog& catalog) {
   const Input input(document, "");
-  if (std::ranges::any_of(sweep_keys, [&](const char* key) { return document.contains(key); }))
+  if (is_sweep(document))
     throw InputError("it describes many runs, which is for the command `sweep`");
   input.allow_only(
       {"model", "label", "seed", "ticks", "params", "fingerprint_every", "watchers", "set",
-       "inputs", "clock", "tick_length", "sweep", "replicates", "latin_hypercube"},
+       "inputs", "clock", "tick_length", "sweep", "replicates", "latin_hypercube", "points"},
       "key");
   return named_entry(input, "model", catalog.models, "model");
 }
@@ -188,18 +203,19 @@ const Model& model_of(const Json& document, const Catalog& catalog) {
 Experiment resolve(const Json& document, const Catalog& catalog) {
   const Input input(document, "");
   const Model& model = model_of(document, catalog);
-  const Json no_params = Json::object();
+  const Json given = document.value("params", Json::object());
+  const Json params = in_context(
+      "params", [&] { return given.is_object() ? nested(given, model.set_up.params()) : given; });
   const Json default_watchers = model.watchers;
-  Experiment experiment{
-      .model = &model,
-      .label = optional_member<std::string>(input, "label").value_or(""),
-      .seed = optional_member<std::int64_t>(input, "seed"),
-      .ticks = optional_member<Tick>(input, "ticks").value_or(model.ticks),
-      .fingerprint_every = optional_member<Tick>(input, "fingerprint_every"),
-      .tick_length = resolve_clock(input),
-      .set_up = model.set_up.configure(input.member("params").value_or(Input(no_params, "params"))),
-      .watchers = {},
-      .inputs = {}};
+  Experiment experiment{.model = &model,
+                        .label = optional_member<std::string>(input, "label").value_or(""),
+                        .seed = optional_member<std::int64_t>(input, "seed"),
+                        .ticks = optional_member<Tick>(input, "ticks").value_or(model.ticks),
+                        .fingerprint_every = optional_member<Tick>(input, "fingerprint_every"),
+                        .tick_length = resolve_clock(input),
+                        .set_up = model.set_up.configure({params, "params"}),
+                        .watchers = {},
+                        .inputs = {}};
   const Input watchers = input.member("watchers").value_or(Input(default_watchers, "watchers"));
   for (const Input& watcher : watchers.items()) {
     experiment.watchers.push_back(resolve_watcher(watcher, catalog));
@@ -216,6 +232,18 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
     }
   }
   return experiment;
+}
+
+// Which of them has stored a metric is not known, so all of them count.
+detail::Measure measure_of_own_watchers(const Experiment& experiment) {
+  detail::Measure measure;
+  std::string spelled = "{";
+  for (const WatcherPlan& plan : experiment.watchers) {
+    if (plan.type->is_builtin) continue;
+    append_item(plan, spelled);
+    measure = {to_hex(hash_text(spelled)), std::min(measure.until, plan.schedule.to)};
+  }
+  return measure;
 }
 
 std::string arm_of(Experiment experiment, std::string_view further) {

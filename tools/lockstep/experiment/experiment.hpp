@@ -41,7 +41,16 @@ Catalog with_builtin_watchers(Catalog catalog);
 std::string read_text_file(const std::filesystem::path& file);
 
 /// Looks for a model's files beside its experiment file, and then in the working folder.
-InputFiles::Source files_beside(const std::filesystem::path& experiment_file);
+InputFiles::Source files_beside(const std::filesystem::path& experiment_file,
+                                const std::filesystem::path& working_folder = {});
+
+/// Contents by path.
+using FileCopies = std::map<std::string, std::string>;
+
+/// Takes a file from the copies if it is there.
+InputFiles::Source preferring(FileCopies copies, InputFiles::Source otherwise);
+
+bool is_sweep(const Json& document);
 
 /// An experiment file without the keys that make it a sweep.
 Json without_sweep(Json document);
@@ -53,6 +62,9 @@ Experiment resolve(const Json& document, const Catalog& catalog);
 
 /// An experiment file that says everything, and so means the same if defaults change.
 std::string to_document(const Experiment& experiment);
+
+/// How the watchers that are not built in take their metrics.
+detail::Measure measure_of_own_watchers(const Experiment& experiment);
 
 /// A hash that is the same for experiments which differ only in seed, watchers and label. It also
 /// covers the text of `further`.

@@ -1,38 +1,54 @@
 #include <fmt/format.h>
-#include <link.h>
+#include <gnu/libc-version.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <bit>
 #include <boost/algorithm/string/replace.hpp>
 #include <lockstep/build_info.hpp>
 #include <lockstep/core/errors.hpp>
+#include <lockstep/environment/input_files.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/fields/json_text.hpp>
+#include <lockstep/fingerprint/digest.hpp>
+#include <lockstep/model/input.hpp>
+#include <lockstep/processes/loaded_code.hpp>
+#include <lockstep/schema/archive.hpp>
+#include <nlohmann/json.hpp>
 #include <span>
 
 namespace lockstep {
 namespace {
 
-// The linker's hash of the program, from the notes among its loaded segments.
-int read_build_id(dl_phdr_info* program, std::size_t /*size*/, void* id) {
-  for (const ElfW(Phdr) & segment : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
-    if (segment.p_type != PT_NOTE) continue;
-    const auto padded = [&](std::size_t size) {
-      return (size + segment.p_align - 1) & -segment.p_align;
-    };
-    const auto* notes = std::bit_cast<const unsigned char*>(program->dlpi_addr + segment.p_vaddr);
-    for (std::size_t at = 0; at < segment.p_memsz;) {
-      const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(notes + at);
-      at += padded(sizeof *note + note->n_namesz);
-      if (note->n_type == NT_GNU_BUILD_ID) {
-        *static_cast<std::string*>(id) =
-            fmt::format("{:02x}", fmt::join(std::span(notes + at, note->n_descsz), ""));
-      }
-      at += padded(note->n_descsz);
+std::string id_of_code(const LoadedFile& file) {
+  return file.build_id.empty() ? to_hex(hash_text(read_whole_file(file.path, 1 << 20)))
+                               : file.build_id;
+}
+
+// The program's own id, unless it has libraries of its own.
+std::string build_id() {
+  std::vector<std::string> ids;
+  for (const LoadedFile& file : loaded_files()) {
+    if (file.is_own) ids.push_back(id_of_code(file));
+  }
+  return ids.size() == 1 ? ids[0] : to_hex(hash_text(fmt::format("{}", fmt::join(ids, " "))));
+}
+
+// Those that can bear on a result, or on its record.
+std::string library_versions() {
+  Json versions{{"libc", gnu_get_libc_version()}, {"libsqlite3", schema::sqlite_version()}};
+  for (const LoadedFile& file : std::span(loaded_files()).subspan(1)) {
+    const std::string name = file.name.substr(0, file.name.find(".so"));
+    if (file.is_own) {
+      versions[name] = id_of_code(file);
+    } else if (name == "libsleef" || name == "libxxhash" || name == "libstdc++") {
+      // The name of the real file ends in the version.
+      std::error_code gone;
+      const std::string real = std::filesystem::canonical(file.path, gone).filename();
+      const std::size_t ending = real.find(".so.");
+      versions[name] = ending == std::string::npos ? file.build_id : real.substr(ending + 4);
     }
   }
-  return 1;  // The program comes first; the rest are libraries.
+  return json_line(versions);
 }
 
 std::string quoted_for_shell(const std::string& word) {
@@ -67,15 +83,17 @@ schema::Provenance provenance(const std::vector<std::string>& command_line) {
   const BuildInfo build = build_info();
   utsname machine{};
   uname(&machine);
-  schema::Provenance provenance{.lockstep_version = lockstep_version(),
-                                .git_commit = build.git_commit,
-                                .git_dirty = build.git_dirty,
-                                .compiler = build.compiler,
-                                .compiler_flags = build.flags,
-                                .host = machine.nodename,
-                                .command_line = shell_line(command_line)};
-  dl_iterate_phdr(read_build_id, &provenance.build_id);
-  return provenance;
+  std::error_code gone;
+  return {.lockstep_version = lockstep_version(),
+          .git_commit = build.git_commit,
+          .git_dirty = build.git_dirty,
+          .build_id = build_id(),
+          .compiler = build.compiler,
+          .compiler_flags = build.flags,
+          .host = machine.nodename,
+          .command_line = shell_line(command_line),
+          .libraries = library_versions(),
+          .working_folder = std::filesystem::current_path(gone)};
 }
 
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <lockstep/experiment/experiment.hpp>
+#include <lockstep/experiment/parameters.hpp>
 #include <lockstep/experiment/spelling.hpp>
 #include <nlohmann/json.hpp>
 
@@ -28,6 +29,15 @@ std::optional<N> number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return {};
   return value;
+}
+
+// An unknown name is refused later, with its place.
+std::string type_of_param(const std::vector<ParamInfo>& params, const std::string& name) {
+  try {
+    return find_param(params, name).type;
+  } catch (const InputError&) {
+    return "text";
+  }
 }
 
 }  // namespace
@@ -79,11 +89,9 @@ Json params_from_text(const std::vector<std::string>& settings,
     }
     const std::string name = trimmed(setting.substr(0, equals));
     if (values.contains(name)) throw InputError(fmt::format("'{}' is given twice", name));
-    const auto param = std::ranges::find(params, name, &ParamInfo::name);
-    values[name] = in_context(name, [&] {
-      return value_from_text(setting.substr(equals + 1),
-                             param == params.end() ? "text" : param->type);
-    });
+    const std::string type = type_of_param(params, name);
+    values[name] =
+        in_context(name, [&] { return value_from_text(setting.substr(equals + 1), type); });
   }
   return values;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lockstep/experiment/experiment.hpp>
+#include <lockstep/processes/whereabouts.hpp>
 
 namespace lockstep {
 

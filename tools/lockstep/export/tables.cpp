@@ -3,33 +3,98 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <lockstep/core/errors.hpp>
+#include <lockstep/experiment/parameters.hpp>
 #include <lockstep/export/tables.hpp>
 #include <lockstep/schema/values/text.hpp>
+#include <lockstep/statistics/metric_values.hpp>
+#include <ranges>
 #include <set>
 
 namespace lockstep {
 namespace {
 
-// The run and the agent come first.
-constexpr std::size_t fixed_arguments = 2;
+// The run, the agent and the build come first.
+constexpr std::size_t fixed_arguments = 3;
 
 }  // namespace
 
-RunRows::RunRows(const schema::Archive& archive, std::vector<std::int64_t> runs, Choice choice)
-    : archive_(archive), runs_(std::move(runs)), choice_(std::move(choice)) {
+RunRows::RunRows(const schema::Archive& archive, const std::vector<std::int64_t>& singles,
+                 const std::vector<Arm>& arms, Choice choice)
+    : archive_(archive), choice_(std::move(choice)) {
+  const auto add_singles = [&] {
+    for (const std::int64_t run : singles)
+      runs_[run] = {StoredRun({"", std::to_string(run)}, archive).text("build_id")};
+  };
+  add_singles();
+  for (const Arm& arm : arms) {
+    for (const PooledRun& run : arm.runs) {
+      if (run.has_finished()) runs_[run.id] = {arm.build};
+    }
+  }
   choice_.table = find_table();
-  for (const std::int64_t run : choice_.with_params ? runs_ : std::vector<std::int64_t>()) {
-    for (const auto& [name, value] : archive_.seed_and_params(run))
+  for (const Arm& arm : arms)
+    choice_.table == "final_metrics" || choice_.table == "typed_final_metrics"
+        ? keep_counted_metrics(arm)
+        : keep_one_run_a_seed(arm);
+  add_singles();
+  for (const std::int64_t run : runs_ | std::views::keys) {
+    for (const auto& [name, value] : params_of(run))
       params_.emplace(name, fixed_arguments + params_.size());
   }
-  rows_ = archive_.query(statement(), arguments_for(runs_.front()));
+  current_ = runs_.begin();
+  rows_ = archive_.query(statement(), arguments());
+}
+
+// A seed's runs differ in their watchers alone, so the one that has most of the table stands for
+// it.
+void RunRows::keep_one_run_a_seed(const Arm& arm) {
+  schema::Rows count = archive_.query(
+      fmt::format("SELECT count(*) FROM {} WHERE run = ?", schema::identifier(choice_.table)), {0});
+  for (const auto of_seed : arm.by_seed()) {
+    const auto finished = of_seed.first(std::ranges::count_if(of_seed, &PooledRun::has_finished));
+    if (finished.size() < 2) continue;
+    const auto fullest = std::ranges::max_element(finished, {}, [&](const PooledRun& run) {
+      count.restart({run.id});
+      return count.next() ? count.integer(0) : 0;
+    });
+    for (const PooledRun& run : finished) {
+      if (run.id != fullest->id) runs_.erase(run.id);
+    }
+  }
+}
+
+void RunRows::keep_counted_metrics(const Arm& arm) {
+  for (const PooledRun& run : arm.runs) {
+    if (run.has_finished()) runs_[run.id].metrics.emplace();
+  }
+  MetricChoice all([](const std::string& /*metric*/) { return true; });
+  for (const auto& [metric, taken] : metric_values(archive_, arm, all)) {
+    for (const std::int64_t run : taken.runs) runs_[run].metrics->insert(metric);
+  }
+}
+
+// With each member of a nested parameter as well.
+schema::NamedValues RunRows::params_of(std::int64_t run) const {
+  if (!choice_.with_params) return {};
+  schema::NamedValues values = archive_.seed_and_params(run);
+  const auto is_object = [](const auto& param) {
+    const auto* text = std::get_if<std::string>(&param.second);
+    return text != nullptr && text->starts_with('{');
+  };
+  if (std::ranges::none_of(values, is_object)) return values;
+  const Json params = Json::parse(archive_.experiment(run)).value("params", Json::object());
+  const Json members = flattened(params);
+  for (const auto& [name, value] : members.items()) {
+    if (!params.contains(name)) values.emplace_back(name, sql_value_of(value.dump()));
+  }
+  return values;
 }
 
 std::string RunRows::find_table() const {
   if (choice_.table == "samples") {
     std::set<std::string> views;
     std::set<std::string> watched;
-    for (const std::int64_t run : runs_) {
+    for (const std::int64_t run : runs_ | std::views::keys) {
       for (const std::string& series : archive_.series_names(run)) {
         if (!series.starts_with("samples_") || views.contains(series)) continue;
         (archive_.ticks_of(series, run).next() ? views : watched).insert(series);
@@ -63,6 +128,10 @@ std::string RunRows::statement() const {
     columns.push_back(fmt::format("?{} AS {}", place + 1,
                                   schema::identifier(has(name) ? "param_" + name : name)));
   }
+  const bool with_build = choice_.with_build || std::ranges::any_of(runs_, [&](const auto& run) {
+                            return run.second.build != runs_.begin()->second.build;
+                          });
+  if (with_build && !has("build_id")) columns.emplace_back("?3 AS build_id");
   if (choice_.agent && !has("agent") && table != "messages")
     throw InputError(table + " has no agents to choose from");
   const char* condition = !choice_.agent ? "true"
@@ -72,21 +141,25 @@ std::string RunRows::statement() const {
                      schema::identifier(table), condition);
 }
 
-std::vector<schema::Value> RunRows::arguments_for(std::int64_t run) const {
-  std::vector<schema::Value> arguments{run, choice_.agent.value_or(0)};
+std::vector<schema::Value> RunRows::arguments() const {
+  const auto& [run, source] = *current_;
+  std::vector<schema::Value> arguments{run, choice_.agent.value_or(0), source.build};
   arguments.resize(fixed_arguments + params_.size());
-  if (!choice_.with_params) return arguments;
-  for (auto& [name, value] : archive_.seed_and_params(run))
-    arguments[params_.at(name)] = std::move(value);
+  for (auto& [name, value] : params_of(run)) arguments[params_.at(name)] = std::move(value);
   return arguments;
 }
 
 bool RunRows::next() {
-  while (!rows_->next()) {
-    if (++current_ >= runs_.size()) return false;
-    rows_->restart(arguments_for(runs_[current_]));
+  constexpr std::size_t metric_name = 1;
+  while (current_ != runs_.end()) {
+    if (!rows_->next()) {
+      if (++current_ != runs_.end()) rows_->restart(arguments());
+    } else if (const auto& counted = current_->second.metrics;
+               !counted || counted->contains(rows_->text(metric_name))) {
+      return true;
+    }
   }
-  return true;
+  return false;
 }
 
 }  // namespace lockstep

@@ -1,10 +1,14 @@
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstring>
 #include <iostream>
@@ -24,12 +28,14 @@ constexpr char threw = 't';
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   dup2(STDERR_FILENO, STDOUT_FILENO);
+  std::signal(SIGALRM, SIG_DFL);
   std::string answer;
   try {
     answer = work() + returned;
   } catch (...) {
     answer = current_cause() + threw;
   }
+  Child::allow_seconds(0);
   std::cout.flush();
   std::fflush(stdout);
   for (std::string_view rest = answer; !rest.empty();) {
@@ -42,6 +48,26 @@ constexpr char threw = 't';
 
 }  // namespace
 
+std::string cause_of_death(int status) {
+  return WIFSIGNALED(status) ? fmt::format("the process died of signal {} ({})", WTERMSIG(status),
+                                           strsignal(WTERMSIG(status)))
+                             : fmt::format("the process exited with code {}", WEXITSTATUS(status));
+}
+
+void Child::keep_quiet() {
+  const int nowhere = open("/dev/null", O_WRONLY);
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+}
+
+void Child::allow_seconds(double seconds) {
+  const auto microseconds = static_cast<std::int64_t>(std::ceil(seconds * 1e6));
+  const itimerval timer{{}, {microseconds / 1'000'000, microseconds % 1'000'000}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
 Child::Child(const std::function<std::string()>& work) {
   std::cout.flush();
   std::fflush(stdout);
@@ -49,7 +75,10 @@ Child::Child(const std::function<std::string()>& work) {
   std::array<int, 2> ends{};
   id_ = pipe(ends.data()) == 0 ? fork() : -1;
   if (id_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (id_ == 0) serve(work, ends[1], parent);
+  if (id_ == 0) {
+    Whereabouts::here = &*whereabouts_;
+    serve(work, ends[1], parent);
+  }
   close(ends[1]);
   pipe_ = ends[0];
 }
@@ -78,13 +107,10 @@ std::optional<Child::End> Child::poll(int milliseconds) {
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }
   id_ = 0;
-  if (WIFSIGNALED(status)) {
-    return End{"", fmt::format("the process died of signal {} ({})", WTERMSIG(status),
-                               strsignal(WTERMSIG(status)))};
-  }
-  if (WEXITSTATUS(status) != 0 || received_.empty()) {
-    return End{"", fmt::format("the process exited with code {}", WEXITSTATUS(status)),
-               WEXITSTATUS(status) == 0};
+  if (WIFSIGNALED(status) || WEXITSTATUS(status) != 0 || received_.empty()) {
+    const bool timed_out = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
+    return End{"", timed_out ? "timed out" : cause_of_death(status), status == 0, timed_out,
+               *whereabouts_};
   }
   const char mark = received_.back();
   received_.pop_back();

@@ -5,10 +5,15 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <lockstep/processes/shared.hpp>
+#include <lockstep/processes/whereabouts.hpp>
 #include <optional>
 #include <string>
 
 namespace lockstep {
+
+/// From what waitpid gives.
+std::string cause_of_death(int status);
 
 class Child {
  public:
@@ -16,6 +21,8 @@ class Child {
     std::string result;        ///< What the work returned.
     std::string crash;         ///< How the process died, if the work did not return.
     bool exited_well = false;  ///< Whether it ended with code 0, as after an exec.
+    bool timed_out = false;
+    Whereabouts whereabouts{};  ///< Where it died. Not set if the work threw.
   };
 
   /// What the work prints goes to standard error. The child dies with its parent.
@@ -30,7 +37,14 @@ class Child {
 
   void signal(int number) const;
 
+  /// In a child that repeats another: prints nothing, and leaves no core dump.
+  static void keep_quiet();
+
+  /// In a child: has it end as timed out unless it comes here again within this time. 0 is never.
+  static void allow_seconds(double seconds);
+
  private:
+  detail::Shared<Whereabouts> whereabouts_;
   pid_t id_ = 0;
   int pipe_ = -1;
   std::string received_;

@@ -11,8 +11,9 @@ namespace lockstep {
 
 class Cluster {
  public:
-  /// Null unless this process is one of several ranks.
-  static std::unique_ptr<Cluster> join();
+  /// Null unless this process is one of several ranks. If a launcher has started several copies
+  /// that cannot reach each other, each must have its own share of the work.
+  static std::unique_ptr<Cluster> join(bool has_own_share);
 
   Cluster() = default;
   Cluster(const Cluster&) = delete;

@@ -1,9 +1,10 @@
 // Metrics over time, and over a sweep's parameters.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lockstep/report/parts.hpp>
-#include <lockstep/statistics/arms.hpp>
+#include <lockstep/runs/run_selection.hpp>
 #include <lockstep/statistics/inference.hpp>
+#include <lockstep/statistics/metric_values.hpp>
 
 namespace lockstep::page {
 namespace {
@@ -72,24 +73,32 @@ Report metrics(const StoredRun& run) {
   return part;
 }
 
-Report sweep(GroupName& name) {
+Report sweep(const RunGroup& group) {
   constexpr std::size_t most_figures = 60'000;
   std::size_t known = 0;
-  std::vector<Arm> arms = arms_of(name, [&](const std::string& metric) {
-    return !is_minor(metric) && ++known <= most_metrics;
-  });
-  const std::vector<std::string> varying = varying_conditions(arms);
+  MetricChoice choice(
+      [&](const std::string& metric) { return !is_minor(metric) && ++known <= most_metrics; });
+  const std::vector<std::string> varying = varying_conditions(group.arms);
   Report part{{"params", varying}, {"arms", Report::array()}, {"notes", Report::array()}};
+  if (const std::string note = note_on_absent_runs(group); !note.empty())
+    part["notes"].push_back(note);
+  IntervalWidths widths;
+  std::set<std::string> partial;
   std::map<std::string, std::array<std::pair<double, std::size_t>, 2>> extremes;
   std::vector<Report> rows;
-  for (Arm& arm : arms) {
-    Report row{
-        {"runs", arm.runs.size()}, {"values", Report::array()}, {"metrics", Report::array()}};
+  for (const Arm& arm : group.arms) {
+    const Tally tally = arm.tally();
+    Report row{{"runs", tally.finished},
+               {"absent", tally.shortfall()},
+               {"build", short_build(arm.build)},
+               {"values", Report::array()},
+               {"metrics", Report::array()}};
     for (const std::string& param : varying)
-      row["values"].push_back(Report(arm.conditions.value(param, Json())));
-    for (const auto& [metric, values] : arm.metrics) {
-      const Estimate mean = Estimate::of_mean(values);
-      const double half = mean.half_width(0.05);
+      row["values"].push_back(Report(condition_of(arm, param)));
+    for (const auto& [metric, taken] : metric_values(group.archive, arm, choice)) {
+      const Estimate mean = Estimate::of_mean(taken.values);
+      const double half = widths(mean);
+      if (mean.degrees_of_freedom + 1 < static_cast<double>(tally.finished)) partial.insert(metric);
       row["metrics"].push_back({{"name", metric},
                                 {"mean", mean.value},
                                 {"low", mean.value - half},
@@ -108,6 +117,10 @@ Report sweep(GroupName& name) {
   for (const auto& [metric, ends] : extremes) kept[ends[0].second] = kept[ends[1].second] = true;
   for (std::size_t arm = 0; arm < rows.size(); ++arm) {
     if (kept[arm] || arm % stride == 0) part["arms"].push_back(std::move(rows[arm]));
+  }
+  if (!partial.empty()) {
+    part["notes"].push_back(fmt::format(
+        "Some runs have no value for {}. The means are of the others.", fmt::join(partial, ", ")));
   }
   if (stride > 1)
     part["notes"].push_back(fmt::format(

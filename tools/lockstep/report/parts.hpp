@@ -34,7 +34,7 @@ Report playback(const StoredRun& run, std::size_t sharers, std::optional<Address
 Report sequence(const StoredRun& run);
 Report traffic(const StoredRun& run);
 Report timeline(const StoredRun& run);
-Report sweep(GroupName& name);
+Report sweep(const RunGroup& group);
 
 /// The whole page, with this data in it.
 void write(const Report& data, std::ostream& out);

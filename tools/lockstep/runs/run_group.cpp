@@ -1,107 +1,167 @@
 #include <fmt/format.h>
-#include <fnmatch.h>
 
-#include <boost/algorithm/string/replace.hpp>
-#include <boost/algorithm/string/trim.hpp>
-#include <lockstep/comparison/comparison.hpp>
-#include <lockstep/experiment/spelling.hpp>
+#include <lockstep/core/errors.hpp>
+#include <lockstep/experiment/provenance.hpp>
+#include <lockstep/runs/group_name.hpp>
 #include <lockstep/runs/run_group.hpp>
+#include <set>
+#include <unordered_set>
 
 namespace lockstep {
 namespace {
 
-bool is_spelled(const Json& value, const std::string& text) {
-  const bool of_text = value.is_array() && !value.empty() && value[0].is_string();
-  return value == value_from_text(text, value.is_string()  ? "text"
-                                        : of_text          ? "list of text"
-                                        : value.is_array() ? "list of real"
-                                                           : "real");
+// The one that ran last comes first.
+std::vector<std::string> builds_of(const std::vector<const Arm*>& arms) {
+  std::map<std::string, std::string> times;
+  for (const Arm* arm : arms) times[arm->build] = std::max(times[arm->build], arm->ran_at);
+  const auto ids = times | std::views::keys;
+  std::vector<std::string> builds(ids.begin(), ids.end());
+  std::ranges::sort(builds, std::greater(), [&](const std::string& id) { return times[id]; });
+  return builds;
+}
+
+std::optional<std::string> build_named(const std::string& wanted,
+                                       const std::vector<std::string>& builds) {
+  if (wanted.empty() || wanted == "latest") return builds[0];
+  if (wanted == "previous") return builds.size() > 1 ? std::optional(builds[1]) : std::nullopt;
+  std::vector<std::string> fitting = builds;
+  std::erase_if(fitting, [&](const std::string& id) { return !id.starts_with(wanted); });
+  if (fitting.size() > 1)
+    throw InputError(fmt::format("build={} fits {}", wanted, fmt::join(fitting, " and ")));
+  return fitting.empty() ? std::nullopt : std::optional(fitting[0]);
+}
+
+// A run that never came to a file is the same whatever that holds.
+bool is_real_difference(const std::vector<Arm>& arms, const std::string& condition) {
+  std::set<Json> values;
+  for (const Arm& arm : arms) values.insert(arm.conditions.value(condition, Json()));
+  if (condition.starts_with("file ")) values.erase(Json());
+  return values.size() > 1;
 }
 
 }  // namespace
 
-GroupName::GroupName(const std::string& name, const std::string& default_file)
-    : location_(locate(name.ends_with(".db") ? name + ':' : name, default_file)),
-      archive_(location_.file) {
-  if (std::ranges::count(archive_.labels(), location_.run) > 0) {
-    label_ = location_.run;
-    return;
+Location locate_group(const std::string& name, const std::string& default_file) {
+  const Location location = locate(name, default_file);
+  return location.run == name && name.ends_with(".db") && name.find('=') == std::string::npos
+             ? Location{name, ""}
+             : location;
+}
+
+RunGroup::RunGroup(const std::string& name, const std::string& default_file, Choice choice)
+    : location(locate_group(name, default_file)), arms(arms_of(archive)), name_(name) {
+  const GroupName parsed = in_context(location.file, [&] { return GroupName(location.run, arms); });
+  build_ = parsed.build();
+  arms = parsed.choose(std::move(arms));
+  if (choice.sweeps_only) std::erase_if(arms, [](const Arm& arm) { return !arm.is_swept; });
+  if (arms.empty()) {
+    throw InputError(fmt::format("{} has no run{}{}", location.file,
+                                 choice.sweeps_only ? " of a sweep" : "",
+                                 location.run.empty() ? "" : " that fits '" + location.run + "'"));
   }
-  for (const std::string& setting : settings_in(location_.run)) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) {
-      label_ = setting;
-    } else if (!values_
-                    .emplace(boost::trim_copy(setting.substr(0, equals)),
-                             setting.substr(equals + 1))
-                    .second) {
-      throw InputError(fmt::format("'{}' gives a parameter twice", name));
-    }
+  if (!choice.all_builds || !build_.empty()) keep_build(build_, true);
+}
+
+void RunGroup::keep_build(const std::string& wanted, bool of_each_study) {
+  const auto study_of = [&](const Arm& arm) {
+    return of_each_study ? std::pair{arm.model, arm.study.empty() ? arm.label : arm.study}
+                         : std::pair{arm.model, std::string()};
+  };
+  std::map<std::pair<std::string, std::string>, std::vector<const Arm*>> studies;
+  std::set<std::string> known;
+  for (const Arm& arm : arms) {
+    studies[study_of(arm)].push_back(&arm);
+    known.insert(short_build(arm.build));
+  }
+  std::map<std::pair<std::string, std::string>, std::optional<std::string>> kept;
+  for (const auto& [study, members] : studies)
+    kept[study] = build_named(wanted, builds_of(members));
+
+  const auto others = std::ranges::stable_partition(
+      arms, [&](const Arm& arm) { return kept[study_of(arm)] == arm.build; });
+  note_left_out({arms.begin(), others.begin()}, others);
+  arms.erase(others.begin(), others.end());
+  if (arms.empty()) {
+    throw InputError(fmt::format("{} has no run that fits '{}'; the builds are {}", location.file,
+                                 location.run, fmt::join(known, ", ")));
   }
 }
 
-bool GroupName::admits(const Json& experiment) {
-  const Json params = experiment.value("params", Json::object());
-  params_seen_.update(params);
-  return std::ranges::all_of(values_, [&](const auto& wanted) {
-    return params.contains(wanted.first) && is_spelled(params[wanted.first], wanted.second);
-  });
-}
-
-void GroupName::refuse_as_empty(std::string_view kind_of_run) const {
-  const std::vector<std::string> labels = archive_.labels();
-  if (!label_.empty() && std::ranges::count(labels, label_) == 0) {
-    throw InputError(fmt::format("{}: {}", location_.file, unknown_name("label", label_, labels)));
+// A run that was reused is in an arm of each build.
+void RunGroup::note_left_out(std::span<const Arm> kept, std::span<const Arm> others) {
+  if (others.empty()) return;
+  std::unordered_set<std::int64_t> seen{0};
+  for (const Arm& arm : kept) {
+    for (const PooledRun& run : arm.runs) seen.insert(run.id);
   }
-  std::vector<std::string> known;
-  for (const auto& [param, value] : params_seen_.items()) known.push_back(param);
-  for (const auto& [param, value] : values_) {
-    if (!known.empty() && !params_seen_.contains(param))
-      throw InputError(unknown_name("parameter", param, known));
+  for (const Arm& arm : others) {
+    const auto runs = std::ranges::count_if(
+        arm.runs, [&](const PooledRun& run) { return seen.insert(run.id).second; });
+    if (runs == 0) continue;
+    auto entry = std::ranges::find(left_out, arm.build, &LeftOut::build);
+    if (entry == left_out.end()) entry = left_out.insert(entry, {arm.build});
+    entry->runs += runs;
   }
-  throw InputError(fmt::format("{} has no {}{}", location_.file, kind_of_run,
-                               location_.run.empty() ? "" : " that fits '" + location_.run + "'"));
 }
 
-Json conditions_of(Json experiment) {
-  Json conditions = experiment.value("params", Json::object());
-  for (const char* key : {"params", "seed", "label", "watchers", "fingerprint_every"})
-    experiment.erase(key);
-  for (const auto& [key, value] : experiment.items())
-    conditions[conditions.contains(key) ? "experiment." + key : key] = value;
-  return conditions;
-}
-
-bool fits(const std::string& metric, const std::vector<std::string>& patterns) {
-  return std::ranges::any_of(patterns, [&](std::string pattern) {
-    // Names such as person[health=ill].count have brackets of their own.
-    for (const std::string special : {"\\", "[", "?"})
-      boost::replace_all(pattern, special, '\\' + special);
-    return fnmatch(pattern.c_str(), metric.c_str(), 0) == 0;
-  });
-}
-
-double number_of(const schema::Value& value) {
-  if (const auto* integer = std::get_if<std::int64_t>(&value)) return static_cast<double>(*integer);
-  const auto* real = std::get_if<double>(&value);
-  return real != nullptr ? *real : std::numeric_limits<double>::quiet_NaN();
-}
-
-RunGroup::RunGroup(GroupName& name, const std::string& spelling) {
-  for (schema::Rows rows = name.archive().finished_runs(name.label()); rows.next();) {
-    Json experiment = Json::parse(rows.text(2));
-    if (!name.admits(experiment)) continue;
-    Json own = conditions_of(std::move(experiment));
-    add_files(name.archive(), rows.integer(0), own);
-    if (!runs.empty() && own != conditions) {
-      throw InputError(fmt::format(
-          "the group '{}' mixes runs that differ in {}; choose one value, as in label,name=value",
-          spelling, fmt::join(differing_keys(conditions.dump(), own.dump()), ", ")));
-    }
-    conditions = std::move(own);
-    repeats += runs.insert_or_assign(rows.integer(1), rows.integer(0)).second ? 0 : 1;
+void RunGroup::unite() {
+  keep_build("", false);
+  std::vector<std::string> differences = varying_conditions(arms);
+  std::erase_if(differences,
+                [&](const std::string& name) { return !is_real_difference(arms, name); });
+  if (!differences.empty()) refuse_mixture(differences);
+  for (const Arm& other : std::span(arms).subspan(1)) {
+    arms[0].runs.insert(arms[0].runs.end(), other.runs.begin(), other.runs.end());
+    arms[0].conditions.update(other.conditions);
   }
-  if (runs.empty()) name.refuse_as_empty("finished run");
+  arms.resize(1);
+  arms[0].sort();
+}
+
+void RunGroup::refuse_mixture(const std::vector<std::string>& conditions) const {
+  constexpr std::size_t most_shown = 8;
+  std::vector<std::string> names;
+  for (const Arm& arm : arms) {
+    std::vector<std::string> settings;
+    settings.reserve(conditions.size());
+    for (const std::string& condition : conditions)
+      settings.push_back(setting_for(condition, condition_of(arm, condition)));
+    std::string name = shell_line({name_with(fmt::format("{}", fmt::join(settings, ",")))});
+    if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+    if (names.size() > most_shown) break;
+  }
+  if (names.size() > most_shown) names.back() = "...";
+  throw InputError(fmt::format("the group '{}' mixes runs that differ in {}. Choose one of:\n  {}",
+                               name_, fmt::join(conditions, ", "), fmt::join(names, "\n  ")));
+}
+
+std::string RunGroup::name_with(const std::string& settings) const {
+  if (!location.run.empty()) return name_ + ',' + settings;
+  return name_.empty() || name_.ends_with(':') ? name_ + settings : name_ + ':' + settings;
+}
+
+std::string RunGroup::note_on_builds() const {
+  if (left_out.empty()) return "";
+  std::set<std::string> counted;
+  for (const Arm& arm : arms) counted.insert(short_build(arm.build));
+  std::vector<std::string> others;
+  others.reserve(left_out.size());
+  for (const auto& [build, runs] : left_out)
+    others.push_back(fmt::format("{} runs of build {}", runs, short_build(build)));
+  return fmt::format(
+      "Build {} counts. Left out: {}.{}\n", fmt::join(counted, ", "), fmt::join(others, ", "),
+      build_.empty()
+          ? fmt::format(" To choose another, name the group {}.",
+                        shell_line({name_with("build=" + short_build(left_out.back().build))}))
+          : "");
+}
+
+Tally RunGroup::tally() const {
+  Tally tally;
+  for (const Arm& arm : arms) {
+    for (const auto of_seed : arm.by_seed()) tally.add(of_seed.front().outcome);
+  }
+  return tally;
 }
 
 }  // namespace lockstep

@@ -1,53 +1,55 @@
-// Runs that are chosen by label and parameter values, and their metrics.
+// The arms that a name stands for. Every command that takes a group chooses its runs here.
 #pragma once
 
+#include <lockstep/runs/arm.hpp>
 #include <lockstep/runs/stored_run.hpp>
-#include <map>
-#include <nlohmann/json.hpp>
 
 namespace lockstep {
 
-/// A name such as "baseline", "ants=10" or "old.db:baseline,ants=10".
-class GroupName {
+class RunGroup {
  public:
-  GroupName(const std::string& name, const std::string& default_file);
+  struct Choice {
+    bool sweeps_only = false;
+    bool all_builds = false;
+  };
 
-  [[nodiscard]] const schema::Archive& archive() const { return archive_; }
-  [[nodiscard]] const std::string& file() const { return location_.file; }
-  [[nodiscard]] const std::string& within_file() const { return location_.run; }
-  [[nodiscard]] const std::string& label() const { return label_; }
+  /// Runs of a build that does not count.
+  struct LeftOut {
+    std::string build;
+    std::int64_t runs = 0;
+  };
 
-  /// Whether an experiment has the parameter values.
-  bool admits(const Json& experiment);
+  /// `name` may start with a file, as "old.db:baseline" does. Unless it names a build, the newest
+  /// of each model and label counts. It is an InputError if no arm fits.
+  RunGroup(const std::string& name, const std::string& default_file, Choice choice);
 
-  /// An InputError that says why no run was admitted.
-  [[noreturn]] void refuse_as_empty(std::string_view kind_of_run) const;
+  /// Takes the arms that differ in their labels alone as one, of the newest build. If others
+  /// remain, an InputError gives a name for each.
+  void unite();
+
+  /// A line for the builds that were left out, if there are any.
+  [[nodiscard]] std::string note_on_builds() const;
+  [[nodiscard]] Tally tally() const;
+
+  Location location;
+  schema::Archive archive{location.file};
+  std::vector<Arm> arms;
+  std::vector<LeftOut> left_out;
 
  private:
-  Location location_;
-  schema::Archive archive_;
-  std::string label_;
-  std::map<std::string, std::string> values_;
-  Json params_seen_ = Json::object();
+  void keep_build(const std::string& wanted, bool of_each_study);
+  void note_left_out(std::span<const Arm> kept, std::span<const Arm> others);
+  [[noreturn]] void refuse_mixture(const std::vector<std::string>& conditions) const;
+  [[nodiscard]] std::string name_with(const std::string& settings) const;
+
+  std::string name_;
+  std::string build_;
 };
 
-/// What decides a run but for its seed, as one flat object: the model, the limit and each
-/// parameter.
-Json conditions_of(Json experiment);
+/// Where the runs of a group's name are. Unlike a run's, it may be a file alone.
+Location locate_group(const std::string& name, const std::string& default_file);
 
-/// Whether a metric fits one of these patterns, in which * stands for any text.
-bool fits(const std::string& metric, const std::vector<std::string>& patterns);
-
-/// NaN unless it is a number.
-double number_of(const schema::Value& value);
-
-/// The finished runs of one condition, one for each seed.
-struct RunGroup {
-  RunGroup(GroupName& name, const std::string& spelling);
-
-  Json conditions;
-  std::map<std::int64_t, std::int64_t> runs;  ///< The latest of each seed.
-  std::size_t repeats = 0;                    ///< Earlier runs of those seeds.
-};
+/// As much of a build's id as people need.
+inline std::string short_build(const std::string& id) { return id.substr(0, 8); }
 
 }  // namespace lockstep

@@ -1,23 +1,24 @@
+#include <fmt/core.h>
+
 #include <lockstep/runs/run_selection.hpp>
 
 namespace lockstep {
 
-RunSelection::RunSelection(const std::string& name, const std::string& default_file)
-    : group(name, default_file) {
-  const std::string& within = group.within_file();
-  runs = group.archive().find(within);
-  if (runs.size() == 1) return;
-  if (!within.empty() && within.find_first_not_of("0123456789") == std::string::npos &&
-      runs.empty()) {
-    runs = {StoredRun(name, default_file).id()};
-    return;
-  }
-  is_group = true;
-  runs.clear();
-  for (schema::Rows rows = group.archive().finished_runs(group.label()); rows.next();) {
-    if (group.admits(Json::parse(rows.text(2)))) runs.push_back(rows.integer(0));
-  }
-  if (runs.empty()) group.refuse_as_empty("finished run");
+std::optional<StoredRun> single_run(const std::string& name, const std::string& default_file) {
+  const Location location = locate_group(name, default_file);
+  schema::Archive archive(location.file);
+  const std::vector<std::int64_t> runs = archive.find(location.run);
+  const bool is_number =
+      !location.run.empty() && location.run.find_first_not_of("0123456789") == std::string::npos;
+  if (runs.size() != 1 && !(is_number && runs.empty())) return std::nullopt;
+  return StoredRun(location, std::move(archive));
+}
+
+std::string note_on_absent_runs(const RunGroup& group) {
+  const std::string shortfall = group.tally().shortfall();
+  return group.note_on_builds() +
+         (shortfall.empty() ? ""
+                            : fmt::format("Left out, as they did not finish: {}.\n", shortfall));
 }
 
 }  // namespace lockstep

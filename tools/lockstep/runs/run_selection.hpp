@@ -1,17 +1,14 @@
-// The runs that a name stands for: one run, or a group of them.
+// What a name stands for: one run, or a group of them.
 #pragma once
 
 #include <lockstep/runs/run_group.hpp>
 
 namespace lockstep {
 
-struct RunSelection {
-  /// `name` is that of a run or, failing that, of a group, which has only finished runs.
-  RunSelection(const std::string& name, const std::string& default_file);
+/// Empty if the name is not that of one run, and so may be a group's.
+std::optional<StoredRun> single_run(const std::string& name, const std::string& default_file);
 
-  GroupName group;
-  bool is_group = false;
-  std::vector<std::int64_t> runs;
-};
+/// Lines that say which runs of the group an export or a report lacks.
+std::string note_on_absent_runs(const RunGroup& group);
 
 }  // namespace lockstep

@@ -35,6 +35,12 @@ void add_files(const schema::Archive& archive, std::int64_t run, Json& object) {
     object["file " + path] = std::get<std::string>(digest);
 }
 
+double number_of(const schema::Value& value) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return static_cast<double>(*integer);
+  const auto* real = std::get_if<double>(&value);
+  return real != nullptr ? *real : std::numeric_limits<double>::quiet_NaN();
+}
+
 std::int64_t StoredRun::find() const {
   const auto& [file, run] = location_;
   const std::vector<std::int64_t> ids = archive_.find(run);

@@ -20,6 +20,9 @@ Location locate(const std::string& name, const std::string& default_file);
 /// Adds the digest of each file that a run has read to an object, under "file <path>".
 void add_files(const schema::Archive& archive, std::int64_t run, Json& object);
 
+/// NaN unless it is a number.
+double number_of(const schema::Value& value);
+
 class StoredRun {
  public:
   /// `name` is an id, "last" or a label, optionally after a file and a colon.
@@ -43,13 +46,13 @@ class StoredRun {
   [[nodiscard]] const schema::NamedValues& columns() const { return columns_; }
 
   /// A column of that row; empty if NULL.
+  [[nodiscard]] const schema::Value& value(const std::string& column) const;
   [[nodiscard]] std::string text(const std::string& column) const;
   [[nodiscard]] std::optional<std::int64_t> integer(const std::string& column) const;
 
  private:
   [[nodiscard]] std::int64_t find() const;
   [[nodiscard]] std::shared_ptr<const Json> parse_experiment() const;
-  [[nodiscard]] const schema::Value& value(const std::string& column) const;
 
   Location location_;
   schema::Archive archive_{location_.file};

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 #include <lockstep/statistics/group_test.hpp>
 #include <lockstep/statistics/inference.hpp>
@@ -27,15 +29,28 @@ void estimate(MetricTest& test, bool paired, double alpha) {
   test.high = estimate.value + estimate.half_width(alpha);
   test.effect = effect_size(a, b);
   test.p = estimate.p_value();
+  test.is_constant = estimate.standard_error == 0;
   if (test.margin) {
     test.equivalence_p = estimate.equivalence_p_value(
         test.margin->size * (test.margin->relative ? std::abs(test.means[0]) : 1));
   }
 }
 
+// The means are of the runs that have a value, which must not be a different kind on each side.
+void check_lacking(MetricTest& test, double alpha) {
+  const auto [a, b] = test.lacking;
+  if (!test.doubt.empty() || a + b == 0) return;
+  const std::size_t of_a = a + test.values[0].size();
+  const std::size_t of_b = b + test.values[1].size();
+  if (p_value_of_shares(a, of_a, b, of_b) < alpha)
+    test.doubt =
+        fmt::format("it has no value in {} of {} runs of A, and {} of {} of B", a, of_a, b, of_b);
+}
+
 Verdict judge(const MetricTest& test, double alpha) {
-  const bool enough =
-      std::min(test.counts[0], test.counts[1]) >= fewest_runs && !std::isnan(test.p);
+  const bool enough = test.doubt.empty() &&
+                      std::min(test.counts[0], test.counts[1]) >= fewest_runs &&
+                      !std::isnan(test.p);
   // Every metric must pass, so these tests need no correction.
   if (enough && test.equivalence_p < alpha) return Verdict::equivalent;
   if (test.corrected_p < alpha) return Verdict::different;
@@ -48,12 +63,14 @@ Verdict test_metrics(std::vector<MetricTest>& tests, bool paired, double alpha) 
   std::vector<double> p_values;
   for (MetricTest& test : tests) {
     estimate(test, paired, alpha);
-    p_values.push_back(test.p);
+    check_lacking(test, alpha);
+    p_values.push_back(test.is_constant ? MetricTest::unknown : test.p);
   }
   p_values = corrected(p_values);
   Verdict worst = tests.empty() ? Verdict::cannot_tell : Verdict::equivalent;
   for (std::size_t index = 0; MetricTest & test : tests) {
-    test.corrected_p = p_values[index++];
+    test.corrected_p = test.is_constant ? test.p : p_values[index];
+    ++index;
     test.verdict = judge(test, alpha);
     worst = std::max(worst, test.verdict);
   }

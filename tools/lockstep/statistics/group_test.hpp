@@ -27,6 +27,8 @@ struct MetricTest {
   std::string name;
   std::array<BySeed, 2> values{};
   std::optional<Margin> margin{};
+  std::array<std::size_t, 2> lacking{};  ///< Finished runs that have no value.
+  std::string doubt{};                   ///< Why the sides cannot be said to agree, if they cannot.
 
   std::array<std::size_t, 2> counts{};  ///< Of the values that were used.
   std::array<double, 2> means{unknown, unknown};
@@ -37,6 +39,7 @@ struct MetricTest {
   double p = unknown;
   double corrected_p = unknown;
   double equivalence_p = unknown;
+  bool is_constant = false;  ///< Whether the difference is, so that chance plays no part.
   Verdict verdict = Verdict::cannot_tell;
 };
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+#include <lockstep/numbers/maths.hpp>
 #include <lockstep/numbers/summary.hpp>
 #include <lockstep/statistics/inference.hpp>
 
@@ -58,6 +59,41 @@ double Estimate::p_value() const { return std::min(2 * upper_tail(*this, std::ab
 double Estimate::equivalence_p_value(double margin) const {
   if (value == 0 && standard_error == 0) return 0;
   return upper_tail(*this, margin - std::abs(value));
+}
+
+double IntervalWidths::operator()(const Estimate& estimate) {
+  const auto [entry, is_new] = by_degrees_of_freedom_.try_emplace(estimate.degrees_of_freedom);
+  if (is_new) entry->second = Estimate{0, 1, estimate.degrees_of_freedom}.half_width(0.05);
+  return entry->second * estimate.standard_error;
+}
+
+void RunningMean::add(double value) {
+  if (std::isnan(value)) return;
+  const double step = value - mean_;
+  mean_ = std::isinf(mean_) ? mean_ + value : mean_ + (step / (count_ + 1));
+  ++count_;
+  squares_ += step * (value - mean_);
+}
+
+Estimate RunningMean::estimate() const {
+  return {count_ > 0 ? mean_ : unknown, std::sqrt(squares_ / (count_ - 1) / count_), count_ - 1};
+}
+
+double p_value_of_shares(std::size_t a, std::size_t of_a, std::size_t b, std::size_t of_b) {
+  const auto log_ways = [](std::size_t chosen, std::size_t of) {
+    return -maths::lgamma(static_cast<double>(chosen + 1)) -
+           maths::lgamma(static_cast<double>(of - chosen + 1));
+  };
+  const std::size_t both = a + b;
+  const double seen = log_ways(a, of_a) + log_ways(b, of_b);
+  double all = 0;
+  double as_rare = 0;
+  for (std::size_t in_a = both - std::min(both, of_b); in_a <= std::min(both, of_a); ++in_a) {
+    const double odds = maths::exp(log_ways(in_a, of_a) + log_ways(both - in_a, of_b) - seen);
+    all += odds;
+    as_rare += odds < 1 + 1e-7 ? odds : 0;
+  }
+  return as_rare / all;
 }
 
 double effect_size(std::span<const double> a, std::span<const double> b) {

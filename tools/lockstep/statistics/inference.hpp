@@ -1,6 +1,7 @@
 // Student's t tests and intervals.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,30 @@ struct Estimate {
   /// Against a true value beyond ±margin, by two one-sided tests.
   [[nodiscard]] double equivalence_p_value(double margin) const;
 };
+
+/// Half the width of 95% intervals. It remembers Student's t, which is slow to work out.
+class IntervalWidths {
+ public:
+  double operator()(const Estimate& estimate);
+
+ private:
+  std::map<double, double> by_degrees_of_freedom_;
+};
+
+/// A mean that is built up a value at a time (Welford). NaNs are left out.
+class RunningMean {
+ public:
+  void add(double value);
+  [[nodiscard]] Estimate estimate() const;
+
+ private:
+  double count_ = 0;
+  double mean_ = 0;
+  double squares_ = 0;
+};
+
+/// Fisher's exact test, two-sided, of whether `a` of `of_a` and `b` of `of_b` are the same share.
+double p_value_of_shares(std::size_t a, std::size_t of_a, std::size_t b, std::size_t of_b);
 
 /// Cohen's d: the difference of the means over the pooled standard deviation.
 double effect_size(std::span<const double> a, std::span<const double> b);

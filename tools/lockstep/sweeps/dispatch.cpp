@@ -1,12 +1,5 @@
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <iostream>
 #include <lockstep/cli/interruption.hpp>
-#include <lockstep/cli/progress.hpp>
-#include <lockstep/schema/archive.hpp>
-#include <lockstep/schema/file/temporary_folder.hpp>
-#include <lockstep/schema/merger.hpp>
 #include <lockstep/sweeps/dispatch.hpp>
 #include <thread>
 
@@ -15,99 +8,126 @@ namespace {
 
 class Dispatcher {
  public:
-  Dispatcher(std::vector<Job> jobs, const std::vector<std::unique_ptr<Hand>>& hands,
-             schema::Store store)
-      : store_(std::move(store)), progress_("run", std::ssize(jobs)) {
-    for (std::int64_t id = store_.reserve_ids(std::ssize(jobs)); Job & job : jobs) {
+  Dispatcher(std::vector<Job> jobs, const SweepWorkers& workers, schema::Store store,
+             const ShiftRules& rules, const std::function<void(const EndedJob&)>& on_end)
+      : store_(std::move(store)), rules_(rules), on_end_(on_end) {
+    next_id_ = store_.reserve_ids(std::ssize(jobs));
+    for (std::int64_t id = next_id_; Job & job : jobs) {
       job.id = id++;
       waiting_.emplace_hint(waiting_.end(), job.id, std::move(job));
     }
-    for (const auto& hand : hands) posts_.push_back({hand.get()});
+    for (const auto& worker : workers) posts_.push_back({worker.get()});
   }
 
-  StatusCounts run() {
-    const auto is_busy = [](const Post& post) { return !post.jobs.empty(); };
-    for (bool interrupted = false;
-         std::ranges::any_of(posts_, is_busy) || (!waiting_.empty() && !interrupted);) {
-      if (!interrupted && Interruption::signal() != 0) {
-        interrupted = true;
-        for (const Post& post : posts_) post.hand->interrupt(Interruption::signal());
-      }
-      std::vector<std::string> files;
+  void run() {
+    while (std::ranges::any_of(posts_, &Post::is_busy) || (!waiting_.empty() && !is_ending_)) {
+      if (Interruption::signal() != 0) end_all(Interruption::signal());
+      bool has_news = false;
+      for (Post& post : posts_) has_news = (post.is_busy() && take_back(post)) || has_news;
+      // Before the storing, so that no worker waits for it.
       for (Post& post : posts_) {
-        if (is_busy(post) && take_back(post)) files.push_back(post.file);
+        if (!post.is_busy() && may_assign()) assign(post);
       }
-      // Before the merging, so that no hand waits for it.
-      for (Post& post : posts_) {
-        if (!is_busy(post) && !waiting_.empty() && !interrupted) assign(post);
-      }
-      for (const std::string& file : files) merge(file);
-      if (files.empty()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      if (on_terminal_) progress_.show(done_);
+      store_deliveries();
+      if (!has_news) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    progress_.erase();
-    merger_.sync();
-    return counts_;
+    store_.sync();
   }
 
  private:
   struct Post {
-    Hand* hand;
+    SweepWorker* worker;
     std::vector<Job> jobs{};
-    std::string file{};
+    std::size_t appetite = 1;  // It follows what the worker gets done in a shift.
+
+    [[nodiscard]] bool is_busy() const { return !jobs.empty(); }
   };
 
+  struct Done {
+    std::vector<Job> jobs;
+    schema::Spool spool;
+  };
+
+  // Deliveries that wait for an earlier one each keep a file open, so they must be few.
+  [[nodiscard]] bool may_assign() const {
+    return !is_ending_ && !waiting_.empty() &&
+           (done_.size() < 100 + posts_.size() || waiting_.begin()->first < done_.begin()->first);
+  }
+
   void assign(Post& post) {
-    constexpr std::size_t most_at_once = 1000;
-    const auto idle =
-        std::ranges::count_if(posts_, [](const Post& other) { return other.jobs.empty(); });
+    const auto idle = std::ranges::count_if(posts_, std::not_fn(&Post::is_busy));
     const std::size_t sharers = std::min(posts_.size(), static_cast<std::size_t>(idle) + 1);
-    for (std::size_t count = std::clamp<std::size_t>(waiting_.size() / sharers, 1, most_at_once);
-         count > 0; --count) {
-      post.jobs.push_back(std::move(waiting_.extract(waiting_.begin()).mapped()));
+    const std::size_t count = std::clamp<std::size_t>(waiting_.size() / sharers, 1, post.appetite);
+    while (post.jobs.size() < count && !waiting_.empty()) {
+      const bool follows = post.jobs.empty() || waiting_.begin()->first == post.jobs.back().id + 1;
+      if (rules_.stop_on_failure && !follows) break;
+      Job job = std::move(waiting_.extract(waiting_.begin()).mapped());
+      // In order, a job is settled when its turn to be stored comes.
+      const auto twin = rules_.stop_on_failure ? std::nullopt
+                                               : store_.twin(rules_.provenance.build_id, job.place);
+      twin ? on_end_({std::move(job), *twin}) : post.jobs.push_back(std::move(job));
     }
-    post.file = folder_ / fmt::format("{}.db", ++files_made_);
-    post.hand->assign(post.jobs, post.file);
+    if (post.is_busy()) post.worker->assign(post.jobs);
   }
 
   bool take_back(Post& post) {
-    const std::optional<std::size_t> done = post.hand->collect();
-    if (!done) return false;
-    for (const Job& job : std::span(post.jobs).subspan(*done)) waiting_.emplace(job.id, job);
-    post.jobs.clear();
-    done_ += static_cast<std::int64_t>(*done);
+    constexpr std::size_t most_at_once = 1000;
+    std::optional<SweepWorker::Delivery> delivery = post.worker->collect();
+    if (!delivery) return false;
+    if (delivery->keeps_state && !std::exchange(keeps_state_, true)) {
+      std::cerr << "A run came out differently after other runs than alone, so each now gets a "
+                   "process of its own.\nThe model keeps state between runs, as in a global or "
+                   "std::rand, or is not reproducible; `audit` looks for that.\n";
+    }
+    std::vector<Job> jobs = std::exchange(post.jobs, {});
+    for (const Job& job : std::span(jobs).subspan(delivery->done)) waiting_.emplace(job.id, job);
+    post.appetite = std::clamp<std::size_t>(
+        delivery->done * (delivery->done == jobs.size() ? 4 : 1), 1, most_at_once);
+    jobs.resize(delivery->done);
+    if (const std::int64_t first = jobs.empty() ? 0 : jobs[0].id; first != 0)
+      done_.emplace(first, Done{std::move(jobs), std::move(delivery->spool)});
     return true;
   }
 
-  void merge(const std::string& file) {
-    constexpr std::size_t most_reported = 10;
-    merger_.merge(file, schema::Merger::Ids::kept);
-    const schema::Archive archive(file);
-    for (schema::Rows rows = archive.endings(); rows.next();) {
-      if (++counts_[std::string(rows.text(1))] > most_reported || rows.text(2).empty()) continue;
-      progress_.erase();
-      std::cerr << fmt::format("run {} {}: {}\n", rows.integer(0), rows.text(1), rows.text(2));
+  void store_deliveries() {
+    while (!done_.empty() && !has_stopped_) {
+      if (rules_.stop_on_failure && done_.begin()->first != next_id_) return;
+      const Done done = std::move(done_.extract(done_.begin()).mapped());
+      next_id_ = done.jobs.back().id + 1;
+      for (std::size_t index = 0; const schema::Ending& ending : store_.add_runs(done.spool)) {
+        on_end_({done.jobs[index++], ending});
+        has_stopped_ = has_stopped_ || (rules_.stop_on_failure && !ending.error.empty());
+      }
     }
-    for (const char* ending : {"", "-wal", "-shm"}) std::filesystem::remove(file + ending);
+    if (!has_stopped_) return;
+    is_ending_ = true;
+    for (Post& post : posts_) {
+      if (post.worker->abandon()) post.jobs.clear();
+    }
+  }
+
+  void end_all(int signal) {
+    if (std::exchange(is_ending_, true)) return;
+    for (const Post& post : posts_) post.worker->interrupt(signal);
   }
 
   schema::Store store_;
-  schema::Merger merger_{store_, false};
-  schema::TemporaryFolder folder_;
-  ProgressLine progress_;
-  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  const ShiftRules& rules_;
+  const std::function<void(const EndedJob&)>& on_end_;
   std::map<std::int64_t, Job> waiting_;
   std::vector<Post> posts_;
-  StatusCounts counts_;
-  std::int64_t done_ = 0;
-  std::size_t files_made_ = 0;
+  std::map<std::int64_t, Done> done_;  // By their first ids.
+  std::int64_t next_id_ = 0;           // To be stored, if they go in order.
+  bool is_ending_ = false;
+  bool has_stopped_ = false;
+  bool keeps_state_ = false;
 };
 
 }  // namespace
 
-StatusCounts dispatch(std::vector<Job> jobs, const std::vector<std::unique_ptr<Hand>>& hands,
-                      const schema::Store& store) {
-  return Dispatcher(std::move(jobs), hands, store).run();
+void dispatch(std::vector<Job> jobs, const SweepWorkers& workers, const schema::Store& store,
+              const ShiftRules& rules, const std::function<void(const EndedJob&)>& on_end) {
+  Dispatcher(std::move(jobs), workers, store, rules, on_end).run();
 }
 
 }  // namespace lockstep

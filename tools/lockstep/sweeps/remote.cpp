@@ -1,19 +1,19 @@
-#include <fstream>
+#include <fmt/core.h>
+
 #include <lockstep/cli/interruption.hpp>
-#include <lockstep/schema/file/temporary_folder.hpp>
 #include <lockstep/sweeps/remote.hpp>
 #include <thread>
 
 namespace lockstep {
 
 namespace schema {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepPlace, arm, replicate, digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepPlace, arm, replicate, digest, study, last_try)
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, arm, place, id)
 
 namespace {
 
-// An empty message ends a file, or the sweep.
+// An empty message ends a spool, or the sweep.
 constexpr int coordinator = 0;
 
 std::string packed(const Json& value) {
@@ -22,22 +22,20 @@ std::string packed(const Json& value) {
   return bytes;
 }
 
-class RemoteHand final : public Hand {
+class RemoteWorker final : public SweepWorker {
  public:
-  RemoteHand(Cluster& cluster, int rank) : cluster_(cluster), rank_(rank) {}
+  RemoteWorker(Cluster& cluster, int rank) : cluster_(cluster), rank_(rank) {}
 
-  void assign(const std::vector<Job>& jobs, const std::string& file) override {
-    file_ = file;
-    cluster_.send(rank_, packed(jobs));
-  }
+  void assign(const std::vector<Job>& jobs) override { cluster_.send(rank_, packed(jobs)); }
 
-  std::optional<std::size_t> collect() override {
-    const std::optional<std::string> done = cluster_.try_receive(rank_);
-    if (!done) return std::nullopt;
-    std::ofstream out(file_, std::ios::binary);
-    for (std::string piece; !(piece = cluster_.receive(rank_)).empty();) out << piece;
-    if (!out.flush()) throw std::runtime_error("cannot write " + file_);
-    return std::stoull(*done);
+  std::optional<Delivery> collect() override {
+    const std::optional<std::string> message = cluster_.try_receive(rank_);
+    if (!message) return std::nullopt;
+    const Json facts = Json::from_msgpack(*message);
+    Delivery delivery{facts[0], facts[1]};
+    for (std::string piece; !(piece = cluster_.receive(rank_)).empty();)
+      delivery.spool.append(piece);
+    return delivery;
   }
 
   // mpirun passes a signal to every rank itself.
@@ -46,37 +44,34 @@ class RemoteHand final : public Hand {
  private:
   Cluster& cluster_;
   int rank_;
-  std::string file_;
 };
 
-void send_file(Cluster& cluster, const std::string& file) {
-  std::ifstream in(file, std::ios::binary);
-  std::string piece(std::min<std::size_t>(std::filesystem::file_size(file), std::size_t{16} << 20),
-                    '\0');
+void send_delivery(Cluster& cluster, const SweepWorker::Delivery& delivery) {
+  cluster.send(coordinator, packed({delivery.done, delivery.keeps_state}));
+  std::string piece(std::min(delivery.spool.size(), std::int64_t{16} << 20), '\0');
+  std::int64_t sent = 0;
   do {
-    in.read(piece.data(), std::ssize(piece));
-    cluster.send(coordinator, std::string_view(piece).substr(0, in.gcount()));
-  } while (in.gcount() > 0);
-  if (!in.eof()) throw std::runtime_error("cannot read " + file);
+    delivery.spool.read(sent, piece);
+    cluster.send(coordinator, piece);
+    sent += std::ssize(piece);
+  } while (!piece.empty());
 }
 
 }  // namespace
 
-InputFiles::Source preferring(FileCopies copies, InputFiles::Source otherwise) {
-  return [kept = std::make_shared<const FileCopies>(std::move(copies)),
-          otherwise = std::move(otherwise)](const std::string& path) {
-    return kept->contains(path) ? kept->at(path) : otherwise(path);
-  };
-}
-
-std::unique_ptr<Hand> enlist(Cluster& cluster, int rank, const Json& document,
-                             const FileCopies& files) {
-  cluster.send(rank, packed(Json::array({document, files.size()})));
+std::unique_ptr<SweepWorker> enlist(Cluster& cluster, int rank, const Json& document,
+                                    const ShiftRules& rules, const FileCopies& files) {
+  cluster.send(rank, packed({{"document", document},
+                             {"build_id", rules.provenance.build_id},
+                             {"file", rules.file},
+                             {"timeout", rules.timeout},
+                             {"stop_on_failure", rules.stop_on_failure},
+                             {"files", files.size()}}));
   for (const auto& [path, content] : files) {
     cluster.send(rank, path);
     cluster.send(rank, content);
   }
-  return std::make_unique<RemoteHand>(cluster, rank);
+  return std::make_unique<RemoteWorker>(cluster, rank);
 }
 
 void dismiss(Cluster& cluster) {
@@ -84,29 +79,30 @@ void dismiss(Cluster& cluster) {
 }
 
 void serve(Cluster& cluster, const Catalog& catalog, const schema::Provenance& provenance) {
-  const std::string brief = cluster.receive(coordinator);
-  if (brief.empty()) return;
-  const Json contents = Json::from_msgpack(brief);
-  Plan plan(contents[0], catalog);
+  const std::string message = cluster.receive(coordinator);
+  if (message.empty()) return;
+  const Json brief = Json::from_msgpack(message);
+  if (brief["build_id"] != provenance.build_id)
+    throw std::runtime_error(fmt::format("{} has another build than rank 0", provenance.host));
+  const ShiftRules rules{provenance, brief["file"], brief["timeout"], brief["stop_on_failure"]};
+  Plan plan(brief["document"], catalog);
   FileCopies files;
-  while (files.size() < contents[1].get<std::size_t>()) {
+  while (files.size() < brief["files"].get<std::size_t>()) {
     const std::string path = cluster.receive(coordinator);
     files[path] = cluster.receive(coordinator);
   }
-  plan.files = preferring(std::move(files), InputFiles().source);
+  plan.files = preferring(std::move(files), files_beside(rules.file));
 
-  LocalHand hand(plan, provenance);
+  LocalWorker worker(plan, rules);
   for (std::string jobs; !(jobs = cluster.receive(coordinator)).empty();) {
-    const schema::TemporaryFolder folder;
-    hand.assign(Json::from_msgpack(jobs), folder / "runs.db");
-    std::optional<std::size_t> done;
-    for (bool interrupted = false; !(done = hand.collect());
+    worker.assign(Json::from_msgpack(jobs));
+    std::optional<SweepWorker::Delivery> delivery;
+    for (bool interrupted = false; !(delivery = worker.collect());
          std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       if (Interruption::signal() != 0 && !std::exchange(interrupted, true))
-        hand.interrupt(Interruption::signal());
+        worker.interrupt(Interruption::signal());
     }
-    cluster.send(coordinator, std::to_string(*done));
-    send_file(cluster, folder / "runs.db");
+    send_delivery(cluster, *delivery);
   }
 }
 

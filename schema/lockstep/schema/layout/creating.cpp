@@ -49,11 +49,12 @@ void Layout::create() {
   db_.exec(sql::runs);
   create_storage();
   create_views();
-  db_.exec(sql::sweep_summary);
+  create_study_views();
 }
 
 void Layout::create_storage() {
   db_.exec(sql::storage);
+  create_study_tables();
   db_.exec("ANALYZE sqlite_schema");  // Makes the table for statistics.
   for (const StoredSeries& series : builtin_series()) prepare(series);
   restore_statistics();

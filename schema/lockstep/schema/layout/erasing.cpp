@@ -51,6 +51,7 @@ void Layout::erase_runs(const std::vector<std::int64_t>& runs) {
       fmt::format("DELETE FROM _watched WHERE run IN {0}; DELETE FROM runs WHERE id IN {0};"
                   "DELETE FROM _contents WHERE digest NOT IN (SELECT digest FROM _files)",
                   listed));
+  erase_plans_without_runs();
 }
 
 void Layout::erase_unused_ids() {

@@ -88,8 +88,24 @@ class Layout {
   /// SQL for (name, value) of the run ?1, in order of name.
   static const char* const params_of_run;
 
-  /// SQL for (arm, run) of the runs that a summary counts, with the label ?1 or any if it is empty.
-  static const char* const counted_runs;
+  // Studies: studies.cpp.
+
+  /// SQL for (name, value, watcher, until) of the run ?1.
+  static const char* const final_values_of_run;
+
+  void add_plan(const std::string& build_id, const std::vector<PlannedArm>& arms,
+                const std::vector<std::int64_t>& seeds);
+  void add_reuse(std::int64_t run, const std::string& build_id, const SweepPlace& place);
+
+  /// From the database that is attached as `source`. The later plan of an arm stays.
+  [[nodiscard]] bool source_has_plans() const;
+  void copy_plans();
+
+  // Archive describes their rows.
+  [[nodiscard]] Rows pooled_runs() const;
+  [[nodiscard]] Rows plans() const;
+  [[nodiscard]] Rows readings() const;
+  [[nodiscard]] Rows sampled_parts(std::int64_t run) const;
 
  private:
   struct RunTable {
@@ -100,6 +116,9 @@ class Layout {
 
   void create_storage();
   void create_views();
+  void create_study_tables();
+  void create_study_views();
+  void erase_plans_without_runs();
 
   /// Gives a table here the columns that the user has added to another, and lists those.
   std::string add_users_columns(const std::string& table, const std::string& other,

@@ -8,9 +8,6 @@ namespace lockstep::schema {
 
 const char* const Layout::params_of_run = "SELECT name, value FROM _params WHERE run = ?1";
 
-const char* const Layout::counted_runs =
-    "SELECT arm, run FROM _counted_runs WHERE ?1 IN ('', label) ORDER BY run";
-
 std::vector<std::int64_t> Layout::series_of(std::int64_t run, std::string_view file) const {
   std::vector<std::int64_t> ids;
   for (std::int64_t id = 1; id <= StoredSeries::builtin_count; ++id) ids.push_back(id);

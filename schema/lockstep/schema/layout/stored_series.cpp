@@ -85,12 +85,12 @@ void check(const TableLayout& layout) {
   if (layout.destination != Destination::series && layout.destination != Destination::samples)
     return;
   check_spelling(layout.name);
-  static const std::set<std::string> ours{
-      "agents",     "files",         "final_metrics", "fingerprints", "memberships",
-      "messages",   "metrics",       "params",        "procedures",   "runs",
-      "sweep_runs", "sweep_summary", "task_states",   "tasks"};
+  constexpr std::array ours{"agents",      "files",    "final_metrics", "fingerprints",
+                            "memberships", "messages", "metrics",       "params",
+                            "procedures",  "runs",     "sweep_runs",    "sweep_summary",
+                            "task_states", "tasks"};
   const std::string name = folded(layout.name);
-  if (name.starts_with('_') || name.starts_with("sqlite_") || ours.contains(name))
+  if (name.starts_with('_') || name.starts_with("sqlite_") || std::ranges::count(ours, name) > 0)
     throw Refusal(fmt::format("the table name '{}' is reserved", layout.name));
   if (layout.columns.empty() || layout.columns.size() > most_fields)
     throw Refusal(fmt::format("{} must have from 1 to {} columns", layout.name, most_fields));

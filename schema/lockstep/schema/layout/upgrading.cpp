@@ -87,7 +87,7 @@ void Layout::upgrade_from_version_1(const std::function<void(double)>& progress)
                        fmt::arg("agents", added["agents"]), fmt::arg("tasks", added["tasks"]),
                        fmt::arg("procedures", added["procedures"])));
   create_views();
-  db_.exec(sql::sweep_summary);
+  create_study_views();
 }
 
 void Layout::upgrade_series(const std::string& name,

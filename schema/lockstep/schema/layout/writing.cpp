@@ -38,6 +38,11 @@ std::unique_ptr<Sink> Layout::sink_for(const TableLayout& layout) {
                                         "INSERT OR REPLACE INTO final_metrics (run, name, tick, "
                                         "value) SELECT ?, v0, v1, coalesce(v2, v3)");
   }
+  if (layout.name == "measures")
+    return std::make_unique<DirectSink>(db_, layout,
+                                        "INSERT OR REPLACE INTO _measures SELECT ?, *");
+  if (layout.name == "sampled")
+    return std::make_unique<DirectSink>(db_, layout, "INSERT OR IGNORE INTO _sampled SELECT ?, *");
   if (layout.name == "lives") return life_sink(db_, statements_, layout.columns);
   if (layout.name == "tasks") return keyed_sink(db_, "_tasks", layout.columns, /*changing=*/2);
   return keyed_sink(db_, "_procedures", layout.columns, /*changing=*/3);

@@ -1,6 +1,7 @@
 // What is stored about a run, as plain data.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -21,9 +22,7 @@ inline constexpr const char* no_database = ":memory:";
 
 enum class FileKind : std::uint8_t {
   lasting,
-  /// A file of one process, whose runs are merged elsewhere. It survives the end of the process
-  /// but not a power cut, and so is never synced.
-  scratch,
+  scratch,    ///< A temporary file of one process, which is never synced.
   discarded,  ///< No file at all. A run gets its id, and its rows go nowhere.
 };
 
@@ -40,13 +39,36 @@ struct Provenance {
   std::string compiler_flags{};
   std::string host{};
   std::string command_line{};
+  std::string libraries{};  ///< JSON.
+  std::string working_folder{};
 };
+
+/// Seconds since 1970.
+inline double wall_time() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
 
 /// Where a run stands in a sweep.
 struct SweepPlace {
   std::string arm;
   std::int64_t replicate = 0;
   std::string digest;
+  std::string study{};        ///< The sweep's label, if the run has its point's instead.
+  std::int64_t last_try = 0;  ///< The latest run that had failed at this place before.
+};
+
+/// The runs that a sweep means to make of one arm.
+struct PlannedArm {
+  std::string arm;
+  std::string study;
+  std::string experiment;
+};
+
+/// How a stored run has ended.
+struct Ending {
+  std::int64_t run = 0;
+  std::string status;
+  std::string error;
 };
 
 /// What is known of a run before it starts.
@@ -61,6 +83,8 @@ struct RunInputs {
   std::string replay_of{};
   std::optional<std::int64_t> id{};  ///< If one has been reserved.
   std::optional<SweepPlace> sweep{};
+  std::string experiment_file{};
+  double started_at = wall_time();
 };
 
 /// A whole tick and its digest.

@@ -257,14 +257,15 @@ function sweepPart(sweep) {
   };
   const rows = arms.map((arm) => [
     ...arm.values.map((value) => clipped(shown(value), 40)),
-    shown(arm.runs),
+    shown(arm.runs) + (arm.absent ? ` (and ${arm.absent})` : ""),
+    arm.build,
     ...metrics.map((metric) => cellOf(arm.metrics.find(({ name }) => name === metric))),
   ]);
   const table = html("table", { class: "grid" }, [
     html(
       "tr",
       {},
-      [...params, "runs", ...metrics].map((name) => html("th", { scope: "col" }, [name])),
+      [...params, "runs", "build", ...metrics].map((name) => html("th", { scope: "col" }, [name])),
     ),
     ...rows.map((row) =>
       html(

@@ -89,6 +89,8 @@ interface Estimate {
 }
 interface Arm {
   runs: number;
+  absent: string;
+  build: string;
   values: unknown[];
   metrics: Estimate[];
 }

@@ -2,14 +2,12 @@
 
 #include <lockstep/experiment/execution.hpp>
 #include <lockstep/processes/child.hpp>
-#include <lockstep/schema/archive.hpp>
-#include <lockstep/sweeps/survey.hpp>
-#include <unordered_map>
+#include <lockstep/sweeps/plan_check.hpp>
 
 namespace lockstep {
 namespace {
 
-// Its name, its digest, its files and its series; or why it is refused.
+// Its name, digest, files, series and experiment; or why it is refused.
 Json examine(const Plan& plan, std::size_t arm, bool set_up) {
   try {
     Experiment experiment = plan.experiment(arm);
@@ -25,10 +23,10 @@ Json examine(const Plan& plan, std::size_t arm, bool set_up) {
     const std::string refusal = set_up ? refusal_of(experiment, &series) : "";
     if (!refusal.empty()) throw InputError(refusal);
     experiment.seed.reset();
-    if (!experiment.fingerprint_every)
-      experiment.fingerprint_every = experiment.model->fingerprint_every;
-    return {arm_of(experiment, experiment.label + contents),
-            to_hex(hash_text(to_document(experiment) + contents)), paths, series};
+    contents += plan.study_of(arm);
+    const std::string document = to_document(experiment);
+    return {arm_of(experiment, experiment.label + contents), to_hex(hash_text(document + contents)),
+            paths, series, document};
   } catch (const InputError& error) {
     const Json values = plan.values_of(arm);
     return values.empty() ? error.what()
@@ -38,14 +36,17 @@ Json examine(const Plan& plan, std::size_t arm, bool set_up) {
 
 }  // namespace
 
-Survey::Survey(const Plan& plan, int processes) : arms(plan.arms()) {
+PlanCheck::PlanCheck(const Plan& plan, int processes, double timeout)
+    : arms(plan.arms()), digests(plan.arms()) {
   const auto take = [&](std::size_t arm, const Json& result) {
     if (result.is_string()) throw InputError(result.get<std::string>());
-    arms[arm] = {result[0], result[1]};
+    arms[arm] = {result[0], plan.study_of(arm), result[4]};
+    digests[arm] = result[1];
     for (const Json& path : result[2]) files.insert(path.get<std::string>());
     for (const Json& name : result[3]) series.insert(name.get<std::string>());
   };
-  // A share that crashes is done again arm by arm. An arm that crashes is for its runs to report.
+  // A share that crashes or hangs is done again arm by arm. An arm that crashes is for its runs to
+  // report.
   const std::function<void(std::size_t, std::size_t, std::size_t)> examine_all =
       [&](std::size_t first, std::size_t end, std::size_t share) {
         const auto range = [&](std::size_t index) {
@@ -55,6 +56,7 @@ Survey::Survey(const Plan& plan, int processes) : arms(plan.arms()) {
         const auto work = [&](std::size_t index) {
           Json results = Json::array();
           for (const std::size_t arm : range(index)) {
+            Child::allow_seconds(timeout);
             if (results.emplace_back(examine(plan, arm, true)).is_string()) break;
           }
           std::string packed;
@@ -76,38 +78,6 @@ Survey::Survey(const Plan& plan, int processes) : arms(plan.arms()) {
       };
   examine_all(0, arms.size(),
               std::clamp<std::size_t>(arms.size() / (std::size_t{4} * processes), 1, 1000));
-}
-
-Backlog::Backlog(const Plan& plan, const Survey& survey, const std::string& db,
-                 const Rules& rules) {
-  struct Earlier {
-    bool finished;
-    bool by_this_code;
-  };
-  std::unordered_map<std::string, Earlier> earlier;  // The latest run of each digest.
-  if (!schema::is_blank(db)) {
-    const schema::Archive archive(db);
-    for (schema::Rows rows = archive.swept(); rows.next();) {
-      earlier[std::string(rows.text(0))] = {
-          rows.text(1) == "finished", rules.build_id.empty() || rows.text(2) == rules.build_id};
-    }
-  }
-  for (std::size_t index = rules.shard; index < plan.arms() * plan.replicates();
-       index += rules.shards) {
-    const std::size_t arm = index / plan.replicates();
-    const std::size_t replicate = index % plan.replicates();
-    const std::string digest =
-        to_hex(hash_text(survey.arms[arm].digest + std::to_string(plan.seed_of(replicate))));
-    const auto run = earlier.find(digest);
-    if (run != earlier.end() && run->second.by_this_code &&
-        (run->second.finished || !rules.retry_failed)) {
-      ++(run->second.finished ? finished : failed);
-      continue;
-    }
-    by_other_code += run != earlier.end() && !run->second.by_this_code ? 1 : 0;
-    jobs.push_back(
-        {arm, {survey.arms[arm].name, static_cast<std::int64_t>(replicate) + 1, digest}});
-  }
 }
 
 }  // namespace lockstep

@@ -1,0 +1,38 @@
+// The last value of each of a run's metrics, and who takes it.
+#pragma once
+
+#include <lockstep/simulation.hpp>
+#include <map>
+
+namespace lockstep::detail {
+
+/// How a metric is taken. Values of one name are pooled over runs only if this is the same.
+struct Measure {
+  std::string watcher{};  ///< Empty for the model, and for `stats` under its usual name.
+  Tick until = never;     ///< The last tick that the watcher observes.
+};
+
+class MetricBook {
+ public:
+  enum class Author : std::uint8_t { model, stats, other_watcher };
+
+  struct Entry {
+    Author author;
+    Measure measure;
+    Tick tick = -1;                        ///< When it was last stored.
+    std::optional<Metric::Value> value{};  ///< Empty if it has no final value.
+  };
+
+  using Entries = std::map<std::string, Entry, std::less<>>;
+  using Line = Entries::value_type;
+
+  /// It is an error if the name belongs to another author.
+  Line& line(std::string_view name, Author author, const Measure& measure);
+
+  [[nodiscard]] const Entries& entries() const { return entries_; }
+
+ private:
+  Entries entries_;
+};
+
+}  // namespace lockstep::detail

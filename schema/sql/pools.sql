@@ -1,0 +1,47 @@
+-- The one rule for which runs count. sweep_summary and all commands read it from these views.
+
+-- Runs may be pooled if they share `arm`, `build_id` and `files`. Of a pool's rows with one seed,
+-- the highest `standing` counts. A planned run is a row too, which any real one outranks.
+--
+-- Here and in sweep_summary, nothing is joined but by a key or with IN, which is never quadratic.
+CREATE VIEW _pooled_runs AS
+  WITH members AS NOT MATERIALIZED (
+    SELECT id AS run, CAST(coalesce(build_id, '') AS TEXT) AS build_id, digest, CAST(coalesce(
+      arm, json_remove(experiment, '$.seed', '$.watchers', '$.fingerprint_every')) AS TEXT) AS arm
+    FROM runs LEFT JOIN sweep_runs ON run = id
+    UNION ALL SELECT run, build_id, digest, arm FROM _reused),
+  edited AS MATERIALIZED (SELECT path FROM _files GROUP BY path HAVING min(digest) < max(digest)),
+  -- A sweep gives an arm a new name when a file changes. These changed under it, or without one.
+  changed AS MATERIALIZED (
+    SELECT arm || build_id || path FROM members CROSS JOIN _files AS f USING (run)
+    WHERE EXISTS (SELECT * FROM edited) AND +path IN edited
+    GROUP BY arm, build_id, path HAVING min(f.digest) < max(f.digest)),
+  judged AS NOT MATERIALIZED (
+    SELECT m.*, seed, started_at,
+      iif(EXISTS (SELECT * FROM changed), (
+        SELECT replace(json_group_object(path, digest), '{}', '') FROM _files AS f
+        WHERE f.run = m.run AND m.arm || m.build_id || path IN changed), '') AS files,
+      EXISTS (SELECT * FROM _plans AS p WHERE p.arm = m.arm AND p.build_id = m.build_id) AS planned,
+      iif(status IN ('running', 'interrupted') OR status = 'failed' AND error LIKE 'cannot store%',
+          'missing', status) AS outcome
+    FROM members AS m CROSS JOIN runs ON id = run),
+  versions AS MATERIALIZED (
+    SELECT DISTINCT arm, build_id, files FROM judged WHERE EXISTS (SELECT * FROM changed) AND files != ''),
+  plans AS (
+    SELECT p.rowid AS plan, p.*, '' AS files FROM _plans AS p
+    WHERE arm || build_id NOT IN (SELECT arm || build_id FROM versions)
+    UNION ALL SELECT p.rowid, p.*, files FROM versions CROSS JOIN _plans AS p USING (arm, build_id))
+  SELECT arm, build_id, files, seed, run, digest, outcome,
+    CASE outcome WHEN 'finished' THEN 3 WHEN 'missing' THEN 1 ELSE 2 END || started_at AS standing,
+    iif(planned, '', started_at) AS ran_at,  -- a sweep's runs date from its start
+    NULL AS plan
+  FROM judged WHERE outcome != 'missing' OR NOT planned
+  UNION ALL
+  SELECT arm, build_id, files, seed, NULL, '', 'missing', '0', planned_at, plan
+  FROM plans CROSS JOIN _seeds USING (first_seed) WHERE replicate <= replicates;
+
+-- Values may be pooled if they share `name`, `watcher` and `until`. Of a pool's sets with one name,
+-- that of the highest standing counts, where those without an `until` come first.
+CREATE VIEW _final_values AS
+  SELECT run, name, value, coalesce(watcher, '') AS watcher, until
+  FROM final_metrics LEFT JOIN _measures USING (run, name);

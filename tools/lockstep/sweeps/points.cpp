@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <lockstep/experiment/parameters.hpp>
+#include <lockstep/experiment/spelling.hpp>
+#include <lockstep/model/csv.hpp>
+#include <lockstep/sweeps/points.hpp>
+#include <lockstep/sweeps/ranges.hpp>
+#include <nlohmann/json.hpp>
+
+namespace lockstep {
+namespace {
+
+// A missing value is null, which only an optional parameter takes.
+Json value_in_cell(const detail::Csv& table, std::size_t row, std::size_t column,
+                   const std::string& type) {
+  if (type != "text" && table.is_missing(row, column)) return {};
+  std::string text(table.text(row, column));
+  if (type == "integer" || type == "real") text = table.number(row, column).value_or(text);
+  if (type == "boolean" && (text == "0" || text == "1")) return text == "1";
+  return in_context(table.place(row, column), [&] { return value_from_text(text, type); });
+}
+
+Json points_in(const std::string& text, const Model& model) {
+  const detail::Csv table(text);
+  if (std::cmp_greater(table.rows(), most_sweep_runs))
+    throw InputError(fmt::format("a sweep can have at most {} runs", most_sweep_runs));
+  const std::vector<ParamInfo> params = model.set_up.params();
+  Json points = Json::array();
+  for (std::size_t column = 0; const std::string& name : table.names()) {
+    const std::string type = is_point_label(name, params) ? "text" : find_param(params, name).type;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      Json& value = points[row][name] = value_in_cell(table, row, column, type);
+      const bool is_a_number = type == "integer" || type == "real";
+      if (is_a_number && value.is_string())
+        std::ignore = Input(value, table.place(row, column)).real(0, 0);  // It says what is wrong.
+    }
+    ++column;
+  }
+  return points;
+}
+
+}  // namespace
+
+bool is_point_label(const std::string& key, const std::vector<ParamInfo>& params) {
+  return key == "label" && std::ranges::count(params, key, &ParamInfo::name) == 0;
+}
+
+void read_points(Json& document, const InputFiles::Source& files, const Catalog& catalog) {
+  if (!document.contains("points") || !document["points"].is_string()) return;
+  const Model& model = model_of(without_sweep(document), catalog);
+  const std::string file = document["points"];
+  const std::string text = files(file);
+  document["points"] = in_context(file, [&] { return points_in(text, model); });
+}
+
+}  // namespace lockstep
