@@ -34,7 +34,7 @@ target_link_libraries(test_support PUBLIC SQLite::SQLite3 fmt::fmt nlohmann_json
 target_compile_definitions(test_support PUBLIC
   LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>" LAB_PROGRAM="$<TARGET_FILE:lab>"
   WEEK1_PROGRAM="$<TARGET_FILE:week1>" WEEK2_PROGRAM="$<TARGET_FILE:week2>"
-  WEEK2_LIBRARY="$<TARGET_FILE:rate2>"
+  WEEK1_LIBRARY="$<TARGET_FILE:rate1>" WEEK2_LIBRARY="$<TARGET_FILE:rate2>"
   MPIEXEC="${mpiexec}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
 file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp schema/*.cpp observers/*.cpp tools/*.cpp manual/*.cpp)

@@ -17,7 +17,7 @@ CREATE VIEW _pooled_runs AS
     WHERE EXISTS (SELECT * FROM edited) AND +path IN edited
     GROUP BY arm, build_id, path HAVING min(f.digest) < max(f.digest)),
   judged AS NOT MATERIALIZED (
-    SELECT m.*, seed, started_at,
+    SELECT m.*, seed, coalesce((SELECT at FROM _renewed WHERE run = id), started_at) AS started_at,
       iif(EXISTS (SELECT * FROM changed), (
         SELECT replace(json_group_object(path, digest), '{}', '') FROM _files AS f
         WHERE f.run = m.run AND m.arm || m.build_id || path IN changed), '') AS files,
@@ -26,7 +26,14 @@ CREATE VIEW _pooled_runs AS
           'missing', status) AS outcome
     FROM members AS m CROSS JOIN runs ON id = run),
   versions AS MATERIALIZED (
-    SELECT DISTINCT arm, build_id, files FROM judged WHERE EXISTS (SELECT * FROM changed) AND files != ''),
+    SELECT DISTINCT arm, build_id, files FROM judged WHERE EXISTS (SELECT * FROM changed)
+      AND arm || build_id IN (SELECT arm || build_id FROM judged WHERE files != '')),
+  -- Such an arm is in pieces, and no longer counts once a sweep has done it again.
+  superseded AS MATERIALIZED (
+    SELECT replaces || build_id FROM _plans AS later
+    WHERE replaces || build_id IN (SELECT arm || build_id FROM versions) AND NOT EXISTS (
+      SELECT * FROM _plans WHERE arm = later.replaces AND build_id = later.build_id
+        AND planned_at > later.planned_at)),
   plans AS (
     SELECT p.rowid AS plan, p.*, '' AS files FROM _plans AS p
     WHERE arm || build_id NOT IN (SELECT arm || build_id FROM versions)
@@ -34,10 +41,11 @@ CREATE VIEW _pooled_runs AS
   SELECT arm, build_id, files, seed, run, digest, outcome,
     CASE outcome WHEN 'finished' THEN 3 WHEN 'missing' THEN 1 ELSE 2 END || started_at AS standing,
     iif(planned, '', started_at) AS ran_at,  -- a sweep's runs date from its start
-    NULL AS plan
+    NULL AS plan, EXISTS (SELECT * FROM superseded) AND arm || build_id IN superseded AS superseded
   FROM judged WHERE outcome != 'missing' OR NOT planned
   UNION ALL
-  SELECT arm, build_id, files, seed, NULL, '', 'missing', '0', planned_at, plan
+  SELECT arm, build_id, files, seed, NULL, '', 'missing', '0', planned_at, plan,
+    EXISTS (SELECT * FROM superseded) AND arm || build_id IN superseded
   FROM plans CROSS JOIN _seeds USING (first_seed) WHERE replicate <= replicates;
 
 -- Values may be pooled if they share `name`, `watcher` and `until`. Of a pool's sets with one name,

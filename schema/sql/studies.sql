@@ -10,6 +10,7 @@ CREATE TABLE _plans (  -- a later sweep of the same arm, build and seed replaces
   planned_at TEXT NOT NULL,
   place      INTEGER NOT NULL,  -- among the sweep's arms
   study      TEXT,
+  replaces   TEXT,              -- the name that the arm had before a file changed
   experiment TEXT NOT NULL,
   UNIQUE (arm, build_id, first_seed)
 );
@@ -28,6 +29,11 @@ CREATE TABLE _reused (  -- runs that also count for a later build, at this place
   digest   TEXT NOT NULL,
   PRIMARY KEY (run, build_id, arm)
 ) WITHOUT ROWID;
+
+CREATE TABLE _renewed (  -- runs that a sweep has asked for again, after their seeds had other watchers
+  run INTEGER PRIMARY KEY,
+  at  TEXT NOT NULL
+);
 
 -- How a final metric was taken, unless by the model, or by `stats` with its usual name to the end.
 CREATE TABLE _measures (

@@ -6,7 +6,7 @@ CREATE VIEW sweep_summary AS
       CASE WHEN outcome != 'finished' THEN NULL WHEN run NOT IN (SELECT run FROM _measures) THEN ''
       ELSE (SELECT group_concat(name || watcher || quote(until)) FROM _measures WHERE run = p.run)
       END AS measures
-    FROM _pooled_runs AS p WHERE digest NOT NULL),
+    FROM _pooled_runs AS p WHERE digest NOT NULL AND NOT superseded),
   seeds AS (
     SELECT arm, build_id, files, max(standing || outcome) AS best, max(ran_at) AS ran_at,
       max(plan) AS plan, max(run) AS any_run, count(finished) AS repeats, min(finished) AS first,
@@ -25,7 +25,10 @@ CREATE VIEW sweep_summary AS
     LEFT JOIN runs ON id = any_run LEFT JOIN sweep_runs AS s ON s.run = any_run),
   arms AS MATERIALIZED (
     SELECT row_number() OVER () AS pool, first, finished, is_mixed, plan, any_run, arm, build_id,
-      files, failed, crashed, missing,
+      failed, crashed, missing, iif(EXISTS (SELECT * FROM _files), (
+        SELECT json_group_object(path, digest) FROM (
+          SELECT DISTINCT _files.path, digest FROM json_each(finished) CROSS JOIN _files ON run = value
+          ORDER BY 1)), '{}') AS files,
       build_id = first_value(build_id) OVER (
         PARTITION BY json_extract(experiment, '$.model'),
           coalesce(study, json_extract(experiment, '$.label'))
@@ -33,12 +36,13 @@ CREATE VIEW sweep_summary AS
     FROM described),
   -- Only where seeds repeat or watchers differ is there a choice between values.
   ranked AS (
-    SELECT pool, run, name,
-      row_number() OVER (PARTITION BY pool, name, watcher, until, seed ORDER BY started_at DESC) AS place,
-      max((until IS NULL) || started_at || watcher || quote(until))
+    SELECT pool, v.run, name, row_number() OVER (
+        PARTITION BY pool, name, watcher, until, seed ORDER BY coalesce(at, started_at) DESC) AS place,
+      max((until IS NULL) || coalesce(at, started_at) || watcher || quote(until))
         OVER (PARTITION BY pool, name, watcher, until) AS standing
     FROM arms CROSS JOIN json_each(finished) AS f CROSS JOIN runs ON runs.id = f.value
-    CROSS JOIN _final_values ON run = runs.id WHERE is_mixed),
+    LEFT JOIN _renewed AS r ON r.run = runs.id CROSS JOIN _final_values AS v ON v.run = runs.id
+    WHERE is_mixed),
   chosen AS (
     SELECT pool || ' ' || run || ' ' || name
     FROM (SELECT *, max(standing) OVER (PARTITION BY pool, name) AS highest FROM ranked)
@@ -77,13 +81,14 @@ CREATE VIEW sweep_summary AS
   -- The first SELECT gives no rows, and the columns their declared types.
   SELECT uuid AS arm, model, label, experiment AS params, model AS metric, ticks AS n,
     seconds AS mean, seconds AS sd, seconds AS low, seconds AS high, build_id, ticks AS newest,
-    experiment AS changed_files, ticks AS failed, ticks AS crashed, ticks AS missing
+    experiment AS files, ticks AS failed, ticks AS crashed, ticks AS missing, experiment
   FROM runs WHERE false
   UNION ALL
   SELECT CAST(arm AS TEXT), CAST(json_extract(experiment, '$.model') AS TEXT),
     CAST(json_extract(experiment, '$.label') AS TEXT),
     CAST(json_extract(experiment, '$.params') AS TEXT), metric, CAST(n AS INTEGER),
     CAST(mean AS REAL), CAST(sd AS REAL), CAST(mean - half AS REAL), CAST(mean + half AS REAL),
-    CAST(build_id AS TEXT), CAST(newest AS INTEGER), CAST(nullif(files, '') AS TEXT),
-    CAST(failed AS INTEGER), CAST(crashed AS INTEGER), CAST(missing AS INTEGER)
+    CAST(build_id AS TEXT), CAST(newest AS INTEGER), CAST(files AS TEXT),
+    CAST(failed AS INTEGER), CAST(crashed AS INTEGER), CAST(missing AS INTEGER),
+    CAST(json_remove(experiment, '$.seed', '$.watchers', '$.fingerprint_every') AS TEXT)
   FROM named;

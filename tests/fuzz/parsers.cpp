@@ -3,6 +3,7 @@
 #include <iostream>
 #include <lockstep/cli/prompt.hpp>
 #include <lockstep/experiment/spelling.hpp>
+#include <lockstep/model/csv.hpp>
 #include <lockstep/runs/run_selection.hpp>
 #include <lockstep/schema/file/temporary_folder.hpp>
 #include <lockstep/spaces.hpp>
@@ -41,8 +42,7 @@ void watcher_spec(const std::string& text) {
 void run_name(const std::string& text) {
   // A name may start with a file, and only this target's own is to be opened.
   if (text.find('/') != std::string::npos) return;
-  const RunSelection selection(text, file_of_one_run());
-  const StoredRun run(text, file_of_one_run());
+  if (!single_run(text, file_of_one_run())) RunGroup(text, file_of_one_run(), {}).unite();
 }
 
 void edge_list(const std::string& text) {
@@ -52,13 +52,10 @@ void edge_list(const std::string& text) {
 }
 
 void prompt(const std::string& text) {
-  const schema::TemporaryFolder folder;
   std::istringstream typed(text);
   std::ostringstream shown;
   std::streambuf* const keyboard = std::cin.rdbuf(typed.rdbuf());
-  Execution execution(
-      small("factorial", Json::array()),
-      {.db = {}, .store = schema::Store(folder / "runs.db", schema::FileKind::scratch)});
+  Execution execution(small("factorial", Json::array()), {.db = schema::no_database});
   const RunResult result = execution.record([&] { return converse(execution, shown); });
   std::cin.rdbuf(keyboard);
   // A request may fail the run in a skill, but no line may do so by itself.
@@ -71,11 +68,19 @@ void sweep_keys(const std::string& text) {
   std::ignore = plan.experiment(plan.arms() - 1);
 }
 
+void table(const std::string& text) {
+  const detail::Csv csv(text);
+  for (std::size_t row = 0; row < csv.rows(); ++row) {
+    for (std::size_t column = 0; column < csv.names().size(); ++column)
+      std::ignore = csv.number(row, column);
+  }
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  constexpr std::array parsers{watcher_spec, run_name, edge_list, prompt, sweep_keys};
+  constexpr std::array parsers{watcher_spec, run_name, edge_list, prompt, sweep_keys, table};
   if (size == 0) return 0;
   try {
     parsers.at(data[0] % parsers.size())(std::string(data + 1, data + size));

@@ -1,6 +1,8 @@
 // A fixture with two builds of one project: tests/tools/weeks.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <support/cli.hpp>
 
 namespace support {

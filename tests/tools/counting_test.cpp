@@ -39,6 +39,39 @@ TEST_F(Counting, BuildsAreNeverPooledAndTheNewestCountsWhateverItsIds) {
   EXPECT_EQ(each(summary(), "runs"), "[20]"_json);
 }
 
+TEST_F(Counting, EveryCommandLeavesOutSingleRunsBesideASweepAndNamesAnOlderBuild) {
+  plan(R"("label": "study", "sweep": {"cells": [1, 2]}, "replicates": 5)");
+  sweep(1);
+  for (const int number : {1, 2})
+    week(number, {"run", "s.json", "--one", "--seed", "1", "-p", "cells=2"}, 0);
+  const auto expect_note = [&](const std::string& note) {
+    for (const Words& words : {Words{"summary", "cells=2"}, Words{"report", "cells=2"},
+                               Words{"export", "final_metrics", "cells=2"},
+                               Words{"compare", "--groups", "cells=1", "cells=2"}}) {
+      const Exit exit = week(1, words);
+      EXPECT_THAT(exit.out + exit.err, HasSubstr(note)) << words[0];
+    }
+  };
+  expect_note("2 runs that no sweep made");
+  EXPECT_EQ(week(1, {"export", "final_metrics", "cells=2"}, 0).size(), 5 * 2);
+  EXPECT_EQ(week(1, {"export", "final_metrics", "cells=2,swept=false"}, 0)[0]["run"], 12);
+  sweep(2, {"-p", "cells=1"});
+  expect_note("of an older build");
+}
+
+TEST_F(Counting, ASweepFailsIfAFileChangesUnderIt) {
+  plan(R"("params": {"prices": "price.txt", "trouble": "slow"}, "replicates": 10)");
+  scratch.write("price.txt", "10");
+  support::Process sweep({WEEK1_PROGRAM, "sweep", "s.json", "--jobs", "1"}, scratch.folder());
+  wait_until("id IN (SELECT run FROM files)");
+  scratch.write("new.txt", "20");
+  std::filesystem::rename(scratch / "new.txt", scratch / "price.txt");
+  const Exit exit = sweep.wait();
+  ASSERT_EQ(value("SELECT count(DISTINCT digest) FROM files"), 2);
+  EXPECT_EQ(exit.code, 3);
+  EXPECT_THAT(exit.err, HasSubstr("price.txt changed during the sweep"));
+}
+
 TEST_F(Counting, AProjectsOwnLibraryIsPartOfItsCode) {
   std::filesystem::copy(WEEK1_PROGRAM, scratch / "program");
   const std::string program = scratch / "program";
@@ -51,6 +84,17 @@ TEST_F(Counting, AProjectsOwnLibraryIsPartOfItsCode) {
   EXPECT_TRUE(provenance.contains("librate")) << provenance;
   EXPECT_THAT(value("SELECT libraries ->> 'libsleef' FROM runs").get<std::string>(),
               testing::StartsWith("3."));
+}
+
+TEST_F(Counting, ALibraryThatTheSetUpOpensCountsAsAFile) {
+  plan(R"("replicates": 3)", "plugged");
+  for (const char* library : {WEEK1_LIBRARY, WEEK2_LIBRARY}) {
+    std::filesystem::copy(library, scratch / "plug-in.so",
+                          std::filesystem::copy_options::overwrite_existing);
+    EXPECT_EQ(sweep(1)["ran"], 3);
+    EXPECT_EQ(sweep(1)["ran"], 0);
+  }
+  EXPECT_EQ(each(summary(), "rate"), "[1, 2]"_json);
 }
 
 TEST_F(Counting, OlderRunsDoNotStandInForFailuresOrMissingRuns) {
@@ -76,7 +120,9 @@ TEST_F(Counting, OlderRunsDoNotStandInForFailuresOrMissingRuns) {
   week(1, {"merge", "3.db", "1.db"}, 0);
   EXPECT_EQ(each(summary({"sharded"}), "missing"), "[0, 1, 0]"_json);
   EXPECT_THAT(week(1, {"export", "metrics", "sharded"}).err, HasSubstr("1 missing"));
-  week(1, {"delete", "last", "73"}, 0);
+  week(1, {"delete", "1", "last"}, 0);
+  EXPECT_EQ(each(summary({"sharded"}), "missing"), "[1, 0]"_json);
+  week(1, {"delete", "last"}, 0);
   EXPECT_EQ(week(1, {"summary", "sharded"}).code, 2);
 }
 
@@ -99,6 +145,11 @@ TEST_F(Counting, AFileThatIsReadLaterSetsWholeArmsApart) {
   week(1, {"merge", "other.db"}, 0);
   EXPECT_EQ(sql("SELECT mean FROM sweep_summary WHERE metric = 'price' ORDER BY 1"),
             "[[10], [500], [1000]]"_json);
+  EXPECT_THAT(each(summary({"file=null"}), "missing"), ElementsAre(testing::Gt(0)));
+  EXPECT_TRUE(week(1, {"export", "final_metrics", "runs.db"}, 0)[0].contains("file price.txt"));
+  EXPECT_EQ(sweep(1)["ran"], 8);
+  EXPECT_EQ(each(summary(), "runs"), "[12, 8]"_json);
+  EXPECT_EQ(value("SELECT count(DISTINCT files) FROM sweep_summary"), 2);
 }
 
 TEST_F(Counting, AMetricIsPooledOnlyIfItWasTakenAtTheSamePoint) {
@@ -118,6 +169,8 @@ TEST_F(Counting, AMetricIsPooledOnlyIfItWasTakenAtTheSamePoint) {
   const Exit renamed = week(1, {"summary", "--json", "--tick", "20"});
   EXPECT_EQ(renamed.json()[0]["cell.count"], 1);
   EXPECT_THAT(renamed.err, HasSubstr("Some runs have no value for cell.count"));
+  EXPECT_EQ(sweep(1)["ran"], 0);
+  EXPECT_EQ(summary(), before);
 }
 
 TEST_F(Counting, TheSummaryAndItsViewAgreeAfterAnyHistory) {

@@ -76,8 +76,9 @@ TEST_F(Designs, PointsAreNamedAndCrossedAndComeFromAFileToo) {
   const Exit grown = week(1, {"sweep", "s.json", "--json"});
   EXPECT_EQ(grown.json()["ran"], 10);
   EXPECT_THAT(grown.err, HasSubstr("1 points repeat"));
-  for (const auto& [table, message] : {std::pair{"cells\n2\nmany\n", "line 3, column 'cells'"},
-                                       {"cells,nudge\n2,NA\n", "nudge: must be a number"}}) {
+  for (const auto& [table, message] :
+       {std::pair{"cells\n2\nmany\n", "line 3, column 'cells'"},
+        {"cells,nudge\n2,NA\n", "line 2, column 'nudge': it has no value"}}) {
     scratch.write("design.csv", table);
     EXPECT_THAT(week(1, {"sweep", "s.json"}).err, HasSubstr(message));
   }
@@ -149,8 +150,10 @@ TEST_F(Designs, VerifyChecksEveryRunOfASweep) {
 TEST_F(Designs, AnExpectationPinsAFailureOnlyOnRequest) {
   for (const std::string more : {"", R"(, "replicates": 9)"}) {
     const auto write = [&](const std::string& trouble) {
-      scratch.write("s.json", R"({"model": "dish", "seed": 3, "params": {"trouble": ")" + trouble +
-                                  "\"}" + more + "}");
+      scratch.write(
+          "s.json",
+          fmt::format(R"({{"model": "dish", "seed": 3, "params": {{"trouble": "{}"}}{}}})", trouble,
+                      more));
     };
     write("sometimes");
     EXPECT_THAT(week(1, {"verify", "s.json", "--update"}, 1).dump(), HasSubstr("--pin-failures"));

@@ -86,6 +86,14 @@ TEST_F(Verdicts, OutsideNumbersCanBeOneSide) {
 
   scratch.write("typo.csv", "levl,level\n1,100\n2,100\n3,101\n4,99\n5,100\n");
   EXPECT_EQ(gate({"runs.db", "typo.csv", "--margin", "5%"}, 1)["verdict"], "cannot tell");
+  for (const auto& [table, message] :
+       {std::pair{"site,level\nA,99\nB,101\nTotal,200\n", "line 4, column 'site'"},
+        {"level,constant\n99 kg,2\n101 kg,2\n", "'99 kg' is not a number"},
+        {"run,tick,level\n1,1,99\n1,2,100\n", "--tick"},
+        {"tick,name,value\n1,level,99\n2,level,100\n", "--tick"}}) {
+    scratch.write("unclear.csv", table);
+    EXPECT_THAT(week(1, {"compare", "--groups", "runs.db", "unclear.csv"}).err, HasSubstr(message));
+  }
   scratch.write("slip.csv", "level\n100\n1O1\n");
   EXPECT_THAT(week(1, {"compare", "--groups", "runs.db", "slip.csv"}).err,
               HasSubstr("line 3, column 'level'"));
@@ -166,6 +174,7 @@ TEST_F(Verdicts, AModelThatExitsOrCrashesIsPlaced) {
            {"exit", "tick 5: agent 7 (Cell): the process exited with code 0"},
            {"exit_in_procedure", "tick 5: agent 7 (Cell): the process exited with code 0"},
            {"abort", "tick 5: agent 7 (Cell): the process died of signal 6"},
+           {"abort_at_the_end", "the process died of signal 6"},
            {"overflow", "tick 5: agent 7 (Cell): the process died of signal 11"}}) {
     const Exit exit = call("env", {"ASAN_OPTIONS=handle_segv=0", WEEK1_PROGRAM, "run", "dish", "-p",
                                    "trouble=" + trouble, "--json"});
@@ -205,19 +214,28 @@ TEST_F(Verdicts, AMetricJustBeforeTheRecordingClosesIsKeptAndCompared) {
 }
 
 TEST_F(Verdicts, StateBetweenRunsChangesNoResultOfASweep) {
-  for (const std::string trouble : {"cache", "rand", "stale_pointer"}) {
-    plan(R"("sweep": {"cells": [1, 2, 3]}, "replicates": 9, "label": ")" + trouble +
-         R"(", "params": {"trouble": ")" + trouble + "\"}");
+  for (const std::string trouble : {"cache", "rand", "table", "local", "environment"}) {
+#ifdef __SANITIZE_ADDRESS__
+    if (trouble == "table") continue;  // The sanitizer has a heap of its own.
+#endif
+    plan(fmt::format(R"("sweep": {{"cells": [1, 2, 3], "nudge": [0, 1, 2]}}, "replicates": 1,
+        "label": "{0}", "params": {{"trouble": "{0}"}})",
+                     trouble));
     const Exit exit = week(1, {"sweep", "s.json", "--jobs", "1"});
     ASSERT_EQ(exit.code, 0) << exit.err;
-    if (trouble != "cache") {
-      EXPECT_THAT(exit.err, HasSubstr("keeps state between runs"));
-    }
-    for (const Json& run :
-         sql("SELECT id FROM runs WHERE id % 3 = 0 AND label = '" + trouble + "'"))
+    for (const Json& run : sql("SELECT id FROM runs WHERE label = '" + trouble + "'"))
       EXPECT_EQ(week(1, {"replay", "runs.db:" + run[0].dump(), "--db", ":memory:"}).code, 0)
           << trouble << run;
   }
+}
+
+TEST_F(Verdicts, ARerunDoesNotOverruleADifferenceThatTheRecordShows) {
+  for (const char* variable : {"WEEKS_OTHER=1", "WEEKS_BLIP=1"})
+    ASSERT_EQ(call("env", {variable, WEEK1_PROGRAM, "run", "dish", "--seed", "1",
+                           "--fingerprint-every", "10"})
+                  .code,
+              0);
+  EXPECT_EQ(week(1, {"compare", "1", "2"}, 1)["verdict"], "different");
 }
 
 TEST_F(Verdicts, TasksThatALauncherHasNotConnectedRefuseUnlessEachHasAShare) {

@@ -7,6 +7,7 @@
 #include <lockstep/commands/commands.hpp>
 #include <lockstep/experiment/experiment.hpp>
 #include <lockstep/experiment/provenance.hpp>
+#include <lockstep/processes/lasting_state.hpp>
 #include <lockstep/program.hpp>
 
 namespace lockstep {
@@ -65,6 +66,7 @@ std::vector<Command> all_commands() {
 }
 
 int main(int argc, const char* const* argv, Catalog catalog) {
+  LastingState::note_start(__builtin_frame_address(0), static_cast<const void*>(argv));
   const std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename() : "lockstep";
   const auto complain = [&](int code) {
     std::cerr << fmt::format("{}: {}\n", program, current_cause());

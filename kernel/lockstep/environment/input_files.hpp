@@ -22,6 +22,11 @@ class InputFiles {
 
   const std::string& read(const std::string& path);
 
+  /// One that the model has got at in another way.
+  void add(const std::string& path, std::string content) {
+    files_.emplace(path, std::move(content));
+  }
+
   /// Contents by path.
   [[nodiscard]] const std::map<std::string, std::string>& all() const { return files_; }
 

@@ -78,7 +78,7 @@ auto into(std::string_view& match, const auto& parser) {
 // Numbers
 
 bool means_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 8> spellings{"",    "NA",   "NaN",  "nan",
+  constexpr std::array<std::string_view, 9> spellings{"",    "NA",   "NaN",  "nan", "n/a",
                                                       "N/A", "#N/A", "null", "NULL"};
   return std::ranges::find(spellings, trimmed(text)) != spellings.end();
 }

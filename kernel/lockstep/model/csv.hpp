@@ -28,7 +28,7 @@ class Csv {
   /// With quotes undone, and the spaces outside them trimmed. A line break is always "\n".
   [[nodiscard]] std::string_view text(std::size_t row, std::size_t column) const;
 
-  /// Empty, NA, NaN, nan, N/A, #N/A, null or NULL.
+  /// Empty, NA, NaN, nan, N/A, n/a, #N/A, null or NULL.
   [[nodiscard]] bool is_missing(std::size_t row, std::size_t column) const;
 
   /// The cell as JSON spells a number, with every digit kept, or "inf" or "-inf". Nothing if it is

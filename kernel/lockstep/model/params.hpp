@@ -104,6 +104,7 @@ struct ParamInfo {
   std::string min{};
   std::string max{};
   std::vector<std::string> choices{};
+  bool is_optional = false;
   /// Those of a struct. A map has one, called "*". Null for any other type.
   std::vector<ParamInfo> (*members)() = nullptr;
 };
@@ -231,6 +232,7 @@ void describe_type(ParamInfo& info) {
     if (Vector<T>) info.type += "list of ";
     describe_type<typename T::value_type>(info);
     if (Vector<T>) info.members = nullptr;
+    info.is_optional = Optional<T>;
   } else if constexpr (HasParams<T>) {
     info.type += "object";
     info.members = describe_params<T>;

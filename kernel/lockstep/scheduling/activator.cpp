@@ -51,6 +51,7 @@ void NamedActivator::execute(Self& scheduler) {
     const auto method = std::ranges::find(type.methods, method_, &MethodInfo::name);
     if (method != type.methods.end()) return method->call(scheduler.sim, runs);
     std::vector<std::string> declared;
+    declared.reserve(type.methods.size());
     for (const MethodInfo& other : type.methods) declared.emplace_back(other.name);
     throw std::logic_error(
         fmt::format("{}: {}", type.name, unknown_name("method", method_, declared)));

@@ -58,8 +58,8 @@ class Archive {
   [[nodiscard]] std::optional<std::string> file_content(std::int64_t run,
                                                         const std::string& path) const;
 
-  /// (arm, build, changed files, seed, run, digest, outcome, standing, time, plan) of every run,
-  /// and of every run that was planned. schema/sql/pools.sql says which of them count.
+  /// (arm, build, changed files, seed, run, digest, outcome, standing, time, plan, superseded) of
+  /// every run, and of every run that was planned. schema/sql/pools.sql says which of them count.
   [[nodiscard]] Rows pooled_runs() const;
 
   /// (plan, study, experiment) of each planned arm, in the order of the sweeps and their plans.

@@ -45,6 +45,12 @@ void Store::reuse(const std::string& build_id,
   });
 }
 
+void Store::renew(const std::vector<std::int64_t>& runs) {
+  in_transaction(*connection_->file, [&] {
+    for (const std::int64_t run : runs) connection_->layout.renew(run);
+  });
+}
+
 std::optional<Ending> Store::twin(const std::string& build_id, const SweepPlace& place) const {
   std::optional<Ending> twin;
   connection_->statements.for_each(
@@ -79,8 +85,10 @@ std::vector<Ending> Store::add_runs(const Spool& spool) {
 void Store::explain_crash(std::int64_t run, const std::string& error) {
   in_transaction(*connection_->file, [&] {
     mark_crashes(*connection_->file);
-    connection_->statements.run("UPDATE runs SET error = ? WHERE id = ? AND status = 'crashed'",
-                                {readable(error), run});
+    connection_->statements.run(
+        "UPDATE runs SET status = 'crashed', error = coalesce(error, ?) WHERE id = ? AND status IN "
+        "('crashed', 'finished')",
+        {readable(error), run});
   });
 }
 
@@ -96,7 +104,10 @@ void Store::remove(const std::vector<std::int64_t>& runs) {
 }
 
 void Store::compact() {
-  in_transaction(*connection_->file, [&] { connection_->layout.erase_unused_ids(); });
+  in_transaction(*connection_->file, [&] {
+    connection_->layout.erase_unused_ids();
+    connection_->layout.erase_unused_plans();
+  });
   connection_->file->db().exec("VACUUM");
 }
 

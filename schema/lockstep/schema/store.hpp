@@ -33,6 +33,9 @@ class Store {
   void reuse(const std::string& build_id,
              const std::vector<std::pair<std::int64_t, SweepPlace>>& runs);
 
+  /// Has these runs outrank the others of their seeds.
+  void renew(const std::vector<std::int64_t>& runs);
+
   /// The run that another copy of a sweep has stored at this place, if any.
   [[nodiscard]] std::optional<Ending> twin(const std::string& build_id,
                                            const SweepPlace& place) const;
@@ -41,7 +44,7 @@ class Store {
   /// left out, and the twin stands for it.
   std::vector<Ending> add_runs(const Spool& spool);
 
-  /// Gives the error of a run whose writer is gone.
+  /// For a run whose process has died, even if only as its model was destroyed.
   void explain_crash(std::int64_t run, const std::string& error);
 
   /// Removes these runs, all or none. One that is being written is refused.

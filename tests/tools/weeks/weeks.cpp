@@ -1,5 +1,7 @@
 // One project in two weeks: this file is built with WEEK set to 1 and to 2. The parameter `change`
 // says what the second week's edit does, and `trouble` what goes wrong in both.
+#include <dlfcn.h>
+
 #include <cmath>
 #include <cstdlib>
 #include <lockstep/program.hpp>
@@ -30,7 +32,10 @@ enum class Trouble : std::uint8_t {
   clash,
   cache,
   rand,
-  stale_pointer,
+  table,
+  local,
+  environment,
+  abort_at_the_end,
   slow,
 };
 constexpr auto enum_names(Trouble /*tag*/) {
@@ -47,7 +52,10 @@ constexpr auto enum_names(Trouble /*tag*/) {
                     "clash",
                     "cache",
                     "rand",
-                    "stale_pointer",
+                    "table",
+                    "local",
+                    "environment",
+                    "abort_at_the_end",
                     "slow"};
 }
 
@@ -99,7 +107,8 @@ struct Cell {
 
   void grow(Self& self, const Params& params) {
     mass += self.random.uniform() + params.nudge;
-    lit = (is_changed(params, Change::blip) && self.now() == 3) ||
+    lit = ((is_changed(params, Change::blip) || std::getenv("WEEKS_BLIP") != nullptr) &&
+           self.now() == 3) ||
           (is_changed(params, Change::late) && self.now() >= 18);
     if (params.trouble == Trouble::nan) mass = self.now() == 2 ? std::nan("") : 1;
     if (params.trouble == Trouble::slow && self.address.id == 1) sleep_ms(30);
@@ -125,29 +134,40 @@ struct Shadow {
   static constexpr auto fields = lockstep::fields(field("mass", &Shadow::mass));
 };
 
-double state_kept_between_runs(const Simulation& sim, const Params& params) {
+std::vector<int> table(4);  // NOLINT(bugprone-throwing-static-initialization)
+
+// But for the environment, only one arm of a sweep over `cells` touches the state.
+double state_kept_between_runs(const Params& params) {
+  static thread_local int local = 0;
+  if (params.trouble == Trouble::environment) {
+    if (std::getenv("WEEKS_SEEN") != nullptr) std::abort();
+    return setenv("WEEKS_SEEN", "", 1);
+  }
+  if (params.cells != 2) return 0;
   if (params.trouble == Trouble::cache) {
-    static const std::vector<int> sizes{params.cells};
-    return sizes[0];
+    static const std::vector<double> cached{params.nudge};
+    return cached[0];
   }
-  if (params.trouble == Trouble::stale_pointer) {
-    static thread_local const std::uint64_t first_seed = sim.seed();
-    if (first_seed != sim.seed()) std::abort();
-  }
-  // NOLINTNEXTLINE(cert-msc30-c, misc-predictable-rand): that is the trouble.
-  return params.trouble == Trouble::rand ? std::rand() : 0;
+  if (params.trouble == Trouble::table) return ++table[2];
+  if (params.trouble == Trouble::local) return ++local;
+  return params.trouble == Trouble::rand ? std::rand() + drand48() : 0;
 }
+
+struct Doomed {
+  std::shared_ptr<void> fuse{nullptr, [](void*) { std::abort(); }};
+};
 
 template <class P>
 void set_up(Simulation& sim, const P& params) {
   if (params.trouble == Trouble::exit_in_set_up) std::exit(0);
   while (params.trouble == Trouble::hang_in_set_up) sleep_ms(100);
+  if (params.trouble == Trouble::abort_at_the_end) sim.launch(Doomed{});
   const Role cells = sim.role("dish", "cell");
   sim.launch<Cell>(params.cells, cells);
   sim.launch(Shadow{params.nudge}, sim.role("dish", "shadow"));
   sim.activate<&Cell::grow>(cells, {}, static_cast<const Params&>(params));
   const double level = (is_changed(params, Change::shift) ? 200 : 100) + params.only_this_week;
-  sim.report("level", sim.random().normal(level + state_kept_between_runs(sim, params), 1));
+  sim.report("level", sim.random().normal(level + state_kept_between_runs(params), 1));
   if (!is_changed(params, Change::no_metric)) sim.report("constant", params.net.degree);
   if (params.prices.empty()) return;
   // Half of the runs end before they come to the file.
@@ -159,6 +179,11 @@ void set_up(Simulation& sim, const P& params) {
 
 void set_up_rated(Simulation& sim) { sim.report("rate", weekly_rate()); }
 
+void set_up_plugged(Simulation& sim) {
+  void* const rate = dlsym(dlopen("./plug-in.so", RTLD_NOW), "weekly_rate");
+  sim.report("rate", reinterpret_cast<double (*)()>(rate)());
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -166,5 +191,6 @@ int main(int argc, char** argv) {
   return lockstep::main(argc, argv,
                         {.models = {{.name = "dish", .set_up = set_up<Params>, .ticks = 20},
                                     {.name = "growing", .set_up = set_up<Growing>, .ticks = 20},
+                                    {.name = "plugged", .set_up = set_up_plugged},
                                     {.name = "rated", .set_up = set_up_rated}}});
 }

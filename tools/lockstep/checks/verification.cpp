@@ -112,7 +112,7 @@ std::vector<std::string> Verification::faults_of(std::size_t run, const Expectat
   if (seen.error != error) return {other_ending(error, seen.error)};
   if (seen.ticks != expected["ticks"])
     return {fmt::format("it ran for {} ticks, not {}", seen.ticks, expected["ticks"].dump())};
-  if (seen.history() != expected["history"]) return {"its digests differ"};
+  if (expected["history"] != Json(seen.history())) return {"its digests differ"};
   return {};
 }
 

@@ -35,7 +35,7 @@ struct Exported {
       std::cerr << note_on_absent_runs(group);
       if (group.tally().finished == 0)
         throw InputError(fmt::format("no run of '{}' has finished", name));
-      has_other_builds = has_other_builds || !group.left_out.empty();
+      has_other_builds = has_other_builds || !group.left_out.empty() || !group.newer_builds.empty();
       std::ranges::move(group.arms, std::back_inserter(arms));
     }
   }

@@ -26,8 +26,8 @@ int explain_crash(const CrashGuard::Crash& crash, const Arguments& arguments,
     throw std::runtime_error(place_of_death(crash.tick) + crash.cause);
   std::optional<StoredRun> run(std::in_place, Location{crash.db, std::to_string(crash.run)},
                                schema::Archive(crash.db));
-  Report facts{{"run", crash.run}, {"db", crash.db}};
-  for (const char* column : {"model", "seed", "status", "ticks", "fingerprint", "seconds"})
+  Report facts{{"run", crash.run}, {"db", crash.db}, {"status", "crashed"}};
+  for (const char* column : {"model", "seed", "ticks", "fingerprint", "seconds"})
     facts[column] = to_report(run->value(column));
   const double seconds = number_of(run->value("seconds"));
   const std::optional<Experiment> experiment = experiment_to_trace(*run, catalog);

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <lockstep/commands/running.hpp>
 #include <lockstep/comparison/digest_check.hpp>
+#include <lockstep/experiment/crash_site.hpp>
 #include <lockstep/experiment/stored_experiment.hpp>
 #include <nlohmann/json.hpp>
 
@@ -19,7 +20,8 @@ struct Original {
         last_tick(run.last_tick()),
         finished(run.text("status") == "finished"),
         // What a watcher or the storage did wrong is not the model's to repeat.
-        failed(run.text("error").starts_with("model ") &&
+        failed(run.text("status") == "failed" && !is_timeout_error(run.text("error")) &&
+               run.text("error").starts_with("model ") &&
                run.text("error").find(": watcher ") == std::string::npos &&
                run.text("error").find(", tick ") != std::string::npos) {}
 

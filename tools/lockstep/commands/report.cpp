@@ -83,13 +83,13 @@ std::deque<StoredRun> choose_runs(const Arguments& arguments, const Catalog& cat
       runs.push_back(*std::move(run));
       continue;
     }
-    const RunGroup all(name, arguments.db(), {.all_builds = true});
-    const bool is_sweep = std::ranges::any_of(all.arms, &Arm::is_swept);
-    const RunGroup group(name, arguments.db(), {.sweeps_only = is_sweep});
+    RunGroup group(name, arguments.db(), {});
+    const bool is_sweep = std::ranges::any_of(group.arms, &Arm::is_swept);
+    if (is_sweep) std::erase_if(group.arms, std::not_fn(&Arm::is_swept));
     const auto stored = [&](std::int64_t id) {
       return StoredRun({group.location.file, std::to_string(id)}, group.archive);
     };
-    std::cerr << (is_sweep ? note_on_absent_runs(group) : group.note_on_builds());
+    for (const std::string& note : group.notes()) std::cerr << note << '\n';
     const std::vector<std::int64_t> counted = counted_runs(group);
     if (counted.empty()) throw InputError(fmt::format("no run of '{}' has been stored", name));
     if (is_sweep) {

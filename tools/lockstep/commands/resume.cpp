@@ -4,6 +4,7 @@
 #include <iostream>
 #include <lockstep/commands/running.hpp>
 #include <lockstep/comparison/digest_check.hpp>
+#include <lockstep/experiment/crash_site.hpp>
 #include <lockstep/experiment/stored_experiment.hpp>
 
 namespace lockstep {
@@ -13,7 +14,7 @@ void require_unfinished(const StoredRun& run) {
   const std::string status = run.text("status");
   if (status == "finished") throw InputError(run.name() + " has finished");
   if (status == "failed" && !run.text("error").starts_with("cannot store") &&
-      !run.text("error").ends_with("(--timeout)")) {
+      !is_timeout_error(run.text("error"))) {
     throw InputError(
         fmt::format("{} has failed, and would again: {}", run.name(), run.text("error")));
   }

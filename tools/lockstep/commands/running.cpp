@@ -169,8 +169,9 @@ bool run_until(Execution& execution, Tick tick) {
   return true;
 }
 
-int report(const Execution& execution, const RunResult& result, const Arguments& arguments,
+int report(Execution& execution, const RunResult& result, const Arguments& arguments,
            const Report& more) {
+  execution.tear_down();
   const Experiment& experiment = execution.experiment();
   const schema::Checkpoint& end = result.checkpoint;
   const auto or_null = [](bool known, Report value) { return known ? std::move(value) : Report(); };

@@ -57,7 +57,7 @@ RunResult record(Execution& execution, const Arguments& arguments,
 bool run_until(Execution& execution, Tick tick);
 
 /// Prints how the run ended, with `more` in its JSON, and returns the exit code.
-int report(const Execution& execution, const RunResult& result, const Arguments& arguments,
+int report(Execution& execution, const RunResult& result, const Arguments& arguments,
            const Report& more);
 
 }  // namespace lockstep

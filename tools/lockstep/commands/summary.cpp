@@ -3,7 +3,7 @@
 
 #include <iostream>
 #include <lockstep/commands/commands.hpp>
-#include <lockstep/runs/run_group.hpp>
+#include <lockstep/runs/run_selection.hpp>
 #include <lockstep/statistics/inference.hpp>
 #include <lockstep/statistics/metric_values.hpp>
 #include <set>
@@ -37,20 +37,24 @@ class SummaryTable {
       auto& of_arm = means.emplace_back();
       for (const auto& [name, taken] : metric_values(group_.archive, arm, choice_, tick)) {
         of_arm[*metrics_.insert(name).first] = Estimate::of_mean(taken.values);
+        measures_[name].emplace(taken.measure.watcher, taken.measure.until);
         if (taken.measure.until != never) cut_short_[taken.measure.until].insert(name);
       }
     }
     std::vector<std::string> names;
-    for (const std::string& metric : metrics_)
+    for (const std::string& metric : metrics_) {
       names.insert(names.end(), {metric, metric + " low", metric + " high"});
+      if (tick) names.push_back(metric + " n");
+    }
     ListedRows table = with_columns(names);
     for (std::size_t index = 0; const Arm& arm : group_.arms) {
       Row cells;
       const Tally tally = arm.tally();
       for (const std::string& metric : metrics_) {
-        const auto mean = means[index].find(metric);
-        add_interval(metric, mean != means[index].end() ? mean->second : RunningMean().estimate(),
-                     tally, cells);
+        const Estimate& mean =
+            means[index].try_emplace(metric, RunningMean().estimate()).first->second;
+        add_interval(metric, mean, tally, cells);
+        if (tick) cells.emplace_back(std::llround(mean.degrees_of_freedom + 1));
       }
       table.rows.push_back(row_of(arm, tally, cells));
       ++index;
@@ -95,9 +99,11 @@ class SummaryTable {
   }
 
   [[nodiscard]] std::string notes() const {
-    std::string text = group_.note_on_builds();
-    if (const std::string shortfall = group_.tally().shortfall(); !shortfall.empty())
-      text += fmt::format("The means leave out runs that did not finish: {}.\n", shortfall);
+    std::string text = note_on_absent_runs(group_);
+    for (const auto& [metric, kinds] : measures_) {
+      if (kinds.size() > 1)
+        text += fmt::format("The arms took {} with different watchers.\n", metric);
+    }
     if (!partial_.empty()) {
       text += fmt::format(
           "Some runs have no value for {}, or took it at another point. The means "
@@ -163,6 +169,7 @@ class SummaryTable {
   IntervalWidths widths_;
   std::set<std::string> metrics_;
   std::set<std::string> partial_;
+  std::map<std::string, std::set<std::pair<std::string, Tick>>> measures_;
   std::map<Tick, std::set<std::string>> cut_short_;
 };
 

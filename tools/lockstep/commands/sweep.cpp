@@ -125,11 +125,18 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, const schema:
   store.require_free(check.series);
   store.plan(origin.build_id, check.arms, seeds_of(plan));
   if (!reused.empty()) store.reuse(origin.build_id, reused);
+  if (!backlog.outranked.empty()) store.renew(backlog.outranked);
   ranks_are_busy = true;
   dispatch(std::move(backlog.jobs), workers, store, rules,
            [&](const EndedJob& ended) { output.note(ended); });
   ranks_are_busy = false;
-  return output.conclude(detail::seconds_since(begun), store.name());
+  const int code = output.conclude(detail::seconds_since(begun), store.name());
+  const std::set<std::string> changed = files_changed_under(check, store.name(), origin.build_id);
+  if (changed.empty()) return code;
+  std::cerr << fmt::format(
+      "{} changed during the sweep, so its runs cannot be pooled. Run it again.\n",
+      fmt::join(changed, ", "));
+  return std::max(code, exit_failed);
 }
 
 int execute_sweep(const Arguments& arguments, const Catalog& catalog) {

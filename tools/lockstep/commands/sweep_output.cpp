@@ -75,6 +75,9 @@ SweepOutput::SweepOutput(const Plan& plan, const Backlog& backlog, const Argumen
       progress_("run", std::ssize(backlog.jobs)),
       on_terminal_(isatty(STDERR_FILENO) != 0) {
   for (const EndedJob& failure : backlog.failures) note_failure(failure);
+  if (!backlog.failures.empty())
+    std::cerr << fmt::format("{} runs have failed before. --retry-failed does them again.\n",
+                             backlog.failures.size());
 }
 
 void SweepOutput::note(const EndedJob& ended) {

@@ -5,6 +5,7 @@
 #include <lockstep/checks/verification.hpp>
 #include <lockstep/cli/files.hpp>
 #include <lockstep/commands/running.hpp>
+#include <lockstep/experiment/crash_site.hpp>
 #include <lockstep/experiment/provenance.hpp>
 #include <lockstep/processes/child.hpp>
 #include <lockstep/schema/file/companions.hpp>
@@ -46,19 +47,25 @@ std::vector<fs::path> find_experiments(const std::vector<std::string>& operands)
 std::string keep(const Verification& verification, std::size_t run, const std::string& file,
                  const Arguments& arguments) {
   const std::string db = *arguments.value("keep-failures");
+  const detail::Shared<std::int64_t> id;
   const Child::End end =
       Child([&] {
         Child::allow_seconds(timeout_of(arguments));
         Experiment experiment = verification.experiment(run);
         experiment.fingerprint_every = 1;
         if (experiment.label.empty()) experiment.label = file;
-        Execution execution(
-            std::move(experiment),
-            {.db = db, .provenance = provenance(arguments.words()), .experiment_file = file});
-        return std::to_string(execution.record_whole().run);
+        Execution execution(std::move(experiment),
+                            {.db = db,
+                             .provenance = provenance(arguments.words()),
+                             .experiment_file = file,
+                             .on_open = [&](std::int64_t opened) { *id = opened; }});
+        execution.record_whole();
+        return "";
       }).wait();
-  return end.crash.empty() ? fmt::format("it is kept as {}:{}", db, end.result)
-                           : "it could not be kept: " + end.crash;
+  if (*id == 0) return "it could not be kept: " + end.crash;
+  if (end.crash.empty()) return fmt::format("it is kept as {}:{}", db, *id);
+  schema::Store(db).explain_crash(*id, place_of_death(end.whereabouts.tick) + end.crash);
+  return fmt::format("it is kept as {}:{}, up to its last commit", db, *id);
 }
 
 CheckResult conclude(Verification& verification, const Arguments& arguments) {

@@ -149,11 +149,14 @@ class Inquest {
     Explanation explanation;
     explanation.source = Source::rerun;
     if (comparison_.has_gaps) {
-      divergence() = search_by_rerun();
-      // That it finds no difference says nothing of what other code did.
+      const std::optional<Divergence> found = search_by_rerun();
+      // That it finds no difference says nothing against the record, or of what other code did.
+      if (digests_differ() && (!found || found->reason != Reason::digest))
+        throw std::runtime_error("this program does not reproduce the difference");
       const schema::Provenance own = provenance({});
-      if (!divergence() && !(same_code_ && is_made_by(a_, own.build_id, own.libraries)))
+      if (!found && !(same_code_ && is_made_by(a_, own.build_id, own.libraries)))
         throw std::runtime_error("the runs were not both made by this build");
+      divergence() = found;
       comparison_.has_gaps = false;
       comparison_.proof = Proof::rerun;
     }

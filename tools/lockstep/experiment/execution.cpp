@@ -3,6 +3,7 @@
 #include <iostream>
 #include <lockstep/experiment/execution.hpp>
 #include <lockstep/experiment/parameters.hpp>
+#include <lockstep/processes/loaded_code.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -29,12 +30,15 @@ Execution::Execution(Experiment experiment, RunSettings settings)
     : experiment_(std::move(experiment)), settings_(std::move(settings)) {
   if (settings_.before_set_up) settings_.before_set_up(sim());
   try {
-    trial_.set_up();
+    trial_->set_up();
   } catch (const InputError&) {
     throw;
   } catch (...) {
     set_up_error_ = "set-up: " + current_cause();
   }
+  // The build's id was fixed before these were loaded, so they count as input files.
+  for (const std::string& path : later_plug_ins())
+    sim().files().add(path, read_whole_file(path, InputFiles::most_mebibytes));
   recorder_ = std::make_unique<Recorder>(sim(), digest_plan_of(experiment_, sim()), started_);
   recorder_->catch_up(settings_.resume_at);
   if (!set_up_error_.empty()) return;
@@ -130,18 +134,18 @@ bool Execution::run(Tick until) {
   const auto begun = Recorder::Clock::now();
   const auto count_time = [&] { step_seconds_ += detail::seconds_since(begun); };
   try {
-    while (trial_.step(until)) {
+    while (trial_->step(until)) {
     }
   } catch (...) {
     count_time();
     throw;
   }
   count_time();
-  return trial_.is_done(until);
+  return trial_->is_done(until);
 }
 
 std::span<const UserInput> Execution::unsent_inputs() const {
-  const auto unsent = std::span(experiment_.inputs).subspan(trial_.inputs_sent());
+  const auto unsent = std::span(experiment_.inputs).subspan(trial_->inputs_sent());
   return {unsent.begin(), std::ranges::upper_bound(unsent, sim().now(), {}, &UserInput::tick)};
 }
 
@@ -152,11 +156,17 @@ void Execution::add_input(UserInput input) {
 }
 
 void Execution::end_here() {
-  experiment_.inputs.resize(trial_.inputs_sent());
+  experiment_.inputs.resize(trial_->inputs_sent());
   if (!sim().halted()) experiment_.ticks = sim().now();
   std::erase_if(experiment_.interventions,
                 [&](const Intervention& change) { return change.tick > experiment_.ticks; });
   recorder_->amend(to_document(experiment_));
+}
+
+void Execution::tear_down() {
+  watching_.reset();
+  recorder_.reset();
+  trial_.reset();
 }
 
 // The tick that failed has spoilt the state, but the same inputs lead to the same bits.

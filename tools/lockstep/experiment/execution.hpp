@@ -41,8 +41,8 @@ class Execution {
   /// the experiment must be refused. The experiment must have a seed.
   Execution(Experiment experiment, RunSettings settings);
 
-  [[nodiscard]] Simulation& sim() { return trial_.sim; }
-  [[nodiscard]] const Simulation& sim() const { return trial_.sim; }
+  [[nodiscard]] Simulation& sim() { return trial_->sim; }
+  [[nodiscard]] const Simulation& sim() const { return trial_->sim; }
   [[nodiscard]] const Experiment& experiment() const { return experiment_; }
 
   [[nodiscard]] const Recorder& recorder() const { return *recorder_; }
@@ -75,6 +75,9 @@ class Execution {
 
   void commit() { recorder_->commit(); }
 
+  /// After record(): destroys the model, whose destructors may yet crash. There is no sim() then.
+  void tear_down();
+
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] double step_seconds() const { return step_seconds_; }
 
@@ -84,7 +87,7 @@ class Execution {
   Experiment experiment_;
   RunSettings settings_;
   Recorder::Clock::time_point started_ = Recorder::Clock::now();
-  Trial trial_{experiment_};
+  std::optional<Trial> trial_{experiment_};
   std::string set_up_error_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<Watching> watching_;

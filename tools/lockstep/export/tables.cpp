@@ -16,6 +16,12 @@ namespace {
 // The run, the agent and the build come first.
 constexpr std::size_t fixed_arguments = 3;
 
+bool is_outside_params(const std::string& condition) {
+  constexpr std::array keys{"model", "label", "ticks", "set", "inputs"};
+  return condition.starts_with("file ") || condition.starts_with("experiment.") ||
+         std::ranges::count(keys, condition) > 0;
+}
+
 }  // namespace
 
 RunRows::RunRows(const schema::Archive& archive, const std::vector<std::int64_t>& singles,
@@ -26,9 +32,14 @@ RunRows::RunRows(const schema::Archive& archive, const std::vector<std::int64_t>
       runs_[run] = {StoredRun({"", std::to_string(run)}, archive).text("build_id")};
   };
   add_singles();
+  std::vector<std::string> varying = varying_conditions(arms);
+  std::erase_if(varying, [](const std::string& name) { return !is_outside_params(name); });
   for (const Arm& arm : arms) {
+    schema::NamedValues conditions;
+    for (const std::string& name : varying)
+      conditions.emplace_back(name, sql_value_of(condition_of(arm, name).dump()));
     for (const PooledRun& run : arm.runs) {
-      if (run.has_finished()) runs_[run.id] = {arm.build};
+      if (run.has_finished()) runs_[run.id] = {arm.build, conditions};
     }
   }
   choice_.table = find_table();
@@ -75,8 +86,9 @@ void RunRows::keep_counted_metrics(const Arm& arm) {
 
 // With each member of a nested parameter as well.
 schema::NamedValues RunRows::params_of(std::int64_t run) const {
-  if (!choice_.with_params) return {};
-  schema::NamedValues values = archive_.seed_and_params(run);
+  schema::NamedValues values = runs_.at(run).conditions;
+  if (!choice_.with_params) return values;
+  std::ranges::move(archive_.seed_and_params(run), std::back_inserter(values));
   const auto is_object = [](const auto& param) {
     const auto* text = std::get_if<std::string>(&param.second);
     return text != nullptr && text->starts_with('{');

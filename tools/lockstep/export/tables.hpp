@@ -25,6 +25,7 @@ class RunRows final : public schema::RowSource {
  private:
   struct Source {
     std::string build;
+    schema::NamedValues conditions{};  ///< Those of its arm that vary, and are not parameters.
     std::optional<std::set<std::string, std::less<>>> metrics{};  ///< If not all of them count.
   };
 

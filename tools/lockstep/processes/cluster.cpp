@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <lockstep/core/errors.hpp>
 #include <lockstep/processes/cluster.hpp>
+#include <lockstep/processes/loaded_code.hpp>
 #include <thread>
 
 namespace lockstep {
@@ -51,7 +52,9 @@ std::unique_ptr<Cluster> Cluster::join(bool has_own_share) {
   const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
   if (has_own_share && !is_set(servers[0]) && !is_set(servers[1])) return nullptr;
   if (std::ranges::any_of(servers, is_set)) {
-    if (std::unique_ptr<Cluster> cluster = load_mpi(); cluster->size() > 1) return cluster;
+    std::unique_ptr<Cluster> cluster = load_mpi();
+    disown_loaded_files();
+    if (cluster->size() > 1) return cluster;
   }
   if (has_own_share) return nullptr;
   throw InputError(fmt::format(

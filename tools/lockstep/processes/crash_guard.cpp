@@ -9,6 +9,7 @@
 #include <lockstep/processes/child.hpp>
 #include <lockstep/processes/crash_guard.hpp>
 #include <sstream>
+#include <utility>
 
 namespace lockstep {
 namespace {

@@ -6,9 +6,10 @@
 #include <filesystem>
 #include <lockstep/core/constant.hpp>
 #include <lockstep/processes/loaded_code.hpp>
+#include <set>
 
 // The start of the program's variables, after the loader's own tables.
-extern "C" char data_start;
+extern char lockstep_data_start asm("__data_start");
 
 namespace lockstep {
 namespace {
@@ -53,11 +54,13 @@ int describe_file(dl_phdr_info* loaded, std::size_t /*size*/, void* all) {
     if (segment.p_type == PT_NOTE) file.build_id += build_id_in(segment, start);
     if (segment.p_type == PT_DYNAMIC)
       read_names(std::bit_cast<const ElfW(Dyn)*>(start), loaded->dlpi_addr, file);
+    if (segment.p_type == PT_TLS && loaded->dlpi_tls_data != nullptr) {
+      const auto first = std::bit_cast<std::uintptr_t>(loaded->dlpi_tls_data);
+      file.thread_variables = words_between(first, first + segment.p_memsz);
+    }
     if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
-    const std::uintptr_t first =
-        (is_program ? std::max(start, std::bit_cast<std::uintptr_t>(&data_start)) : start) / 8 * 8;
-    const std::uintptr_t end = std::max(first, start + segment.p_memsz);
-    file.variables = {std::bit_cast<const std::uint64_t*>(first), (end - first + 7) / 8};
+    const auto first = is_program ? std::bit_cast<std::uintptr_t>(&lockstep_data_start) : start;
+    file.variables = words_between(std::max(first, start), start + segment.p_memsz);
   }
   return 0;
 }
@@ -97,7 +100,7 @@ void claim(LoadedFile& file, std::vector<LoadedFile>& files) {
   }
 }
 
-// One that the user's main() has opened, and not a tool that watches the process.
+// One that the user's code has opened, and not a tool that watches the process.
 bool is_plug_in(const LoadedFile& file, const std::vector<LoadedFile>& files) {
   const char* const preloaded = std::getenv("LD_PRELOAD");
   return !file.path.starts_with("/lib") && !file.path.starts_with("/usr/lib") &&
@@ -117,30 +120,62 @@ std::vector<LoadedFile> list_loaded_files() {
   return files;
 }
 
-// A sanitizer would object to the gaps between variables.
-[[gnu::no_sanitize_address, gnu::no_sanitize_thread]] void copy_words(const std::uint64_t* from,
-                                                                      std::size_t count,
-                                                                      std::uint64_t* to) {
-  for (std::size_t i = 0; i < count; ++i)
-    to[i] = i > 0 && from[i - 1] == detail::constant_mark ? 0 : from[i];
+std::set<std::string> disowned_paths;
+
+std::vector<LoadedFile> own_files_now() {
+  std::vector<LoadedFile> files = list_loaded_files();
+  std::erase_if(files, [](const LoadedFile& file) {
+    return !file.is_own || disowned_paths.contains(file.path);
+  });
+  return files;
+}
+
+bool is_later(const LoadedFile& file) {
+  return std::ranges::count(loaded_files(), file.path, &LoadedFile::path) == 0;
+}
+
+std::size_t count_loaded_files() {
+  std::size_t count = 0;
+  const auto add_one = [](dl_phdr_info* /*file*/, std::size_t /*size*/, void* total) {
+    ++*static_cast<std::size_t*>(total);
+    return 0;
+  };
+  dl_iterate_phdr(add_one, &count);
+  return count;
 }
 
 }  // namespace
+
+std::span<const std::uint64_t> words_between(std::uintptr_t first, std::uintptr_t end) {
+  first = first / 8 * 8;
+  return {std::bit_cast<const std::uint64_t*>(first), (std::max(first, end) - first + 7) / 8};
+}
 
 const std::vector<LoadedFile>& loaded_files() {
   static constinit detail::Constant<std::vector<LoadedFile>> files;
   return files.get(list_loaded_files);
 }
 
-GlobalsSnapshot::GlobalsSnapshot() {
-  for (const LoadedFile& file : loaded_files()) {
-    if (!file.is_own) continue;
-    const std::size_t start = words_.size();
-    words_.resize(start + file.variables.size());
-    copy_words(file.variables.data(), file.variables.size(), words_.data() + start);
+std::vector<std::string> later_plug_ins() {
+  std::vector<std::string> paths;
+  if (count_loaded_files() <= loaded_files().size() + disowned_paths.size()) return paths;
+  for (const LoadedFile& file : own_files_now()) {
+    if (is_later(file)) paths.push_back(std::filesystem::absolute(file.path).lexically_normal());
+  }
+  return paths;
+}
+
+void disown_loaded_files() {
+  for (const LoadedFile& file : list_loaded_files()) {
+    if (is_later(file)) disowned_paths.insert(file.path);
   }
 }
 
-bool GlobalsSnapshot::still_holds() const { return GlobalsSnapshot().words_ == words_; }
+std::vector<std::span<const std::uint64_t>> project_variables() {
+  std::vector<std::span<const std::uint64_t>> all;
+  for (const LoadedFile& file : own_files_now())
+    all.insert(all.end(), {file.variables, file.thread_variables});
+  return all;
+}
 
 }  // namespace lockstep

@@ -8,11 +8,15 @@
 
 namespace lockstep {
 
+/// The whole words that cover these addresses.
+std::span<const std::uint64_t> words_between(std::uintptr_t first, std::uintptr_t end);
+
 struct LoadedFile {
   std::string name;  ///< Such as libsleef.so.3. Empty for the program.
   std::string path;
-  std::string build_id;                        ///< The linker's hash, if it has made one.
-  std::span<const std::uint64_t> variables{};  ///< Its globals and statics.
+  std::string build_id;  ///< The linker's hash, if it has made one.
+  std::span<const std::uint64_t> variables{};
+  std::span<const std::uint64_t> thread_variables{};  ///< Of the thread that has listed it.
   std::vector<std::string> needs{};
 
   /// Whether it is the project's code: all but what the compiler and Lockstep bring with them.
@@ -22,15 +26,13 @@ struct LoadedFile {
 /// As they were at the first call. The program comes first.
 const std::vector<LoadedFile>& loaded_files();
 
-/// A copy of the project's globals and statics, which tells whether a run has changed any.
-class GlobalsSnapshot {
- public:
-  GlobalsSnapshot();
+/// The paths of the project's libraries that have been opened since, as a model's set-up may do.
+std::vector<std::string> later_plug_ins();
 
-  [[nodiscard]] bool still_holds() const;
+/// Keeps all that is loaded now out of later_plug_ins().
+void disown_loaded_files();
 
- private:
-  std::vector<std::uint64_t> words_;
-};
+/// The globals, statics and this thread's thread_locals of the project's files.
+std::vector<std::span<const std::uint64_t>> project_variables();
 
 }  // namespace lockstep

@@ -70,6 +70,7 @@ std::vector<std::string> varying_conditions(const std::vector<Arm>& arms) {
 
 Json condition_of(const Arm& arm, const std::string& name) {
   if (arm.conditions.contains(name)) return arm.conditions[name];
+  if (name == "swept") return arm.is_swept;
   return (name == "label" || name == "experiment.label") && !arm.label.empty() ? Json(arm.label)
                                                                                : Json();
 }

@@ -82,7 +82,7 @@ GroupName::GroupName(const std::string& name, const std::vector<Arm>& arms) {
     if (found) rest.remove_prefix(std::min(labels_.emplace_back(*label).size() + 1, rest.size()));
   }
 
-  std::set<std::string> keys{"label", "file", "ticks", "set", "inputs", "clock"};
+  std::set<std::string> keys{"label", "swept", "file", "ticks", "set", "inputs", "clock"};
   keys.insert(params.begin(), params.end());
   for (const std::string& setting : settings_in(rest)) {
     const std::size_t equals = setting.find('=');

@@ -64,8 +64,9 @@ std::vector<Pool> pools_of(const schema::Archive& archive) {
     ((key = rows.text(0)) += rows.text(1)) += rows.text(2);
     const auto [place, is_new] = places.try_emplace(key, pools.size());
     if (is_new)
-      pools.push_back(
-          {std::string(rows.text(0)), std::string(rows.text(1)), "", rows.cell(5).index() != 0});
+      pools.push_back({std::string(rows.text(0)), std::string(rows.text(1)), "",
+                       rows.cell(5).index() != 0, rows.integer(10) != 0,
+                       std::string(rows.text(2))});
     Pool& pool = pools[place->second];
     if (const std::string_view time = rows.text(8); time > pool.ran_at) {
       pool.ran_at = time;

@@ -45,6 +45,8 @@ struct Pool {
   std::string build;
   std::string ran_at{};
   bool is_swept = false;
+  bool is_superseded = false;
+  std::string changed_files{};    ///< JSON, if its arm is in pieces since these have changed.
   std::int64_t plan = 0;          ///< As in Archive::plans(), or 0.
   std::vector<PooledRun> runs{};  ///< By seed. The first of each seed is the one that counts.
 

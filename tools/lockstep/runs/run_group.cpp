@@ -10,6 +10,11 @@
 namespace lockstep {
 namespace {
 
+// A model and a label.
+using Study = std::pair<std::string, std::string>;
+
+Study study_of(const Arm& arm) { return {arm.model, arm.study.empty() ? arm.label : arm.study}; }
+
 // The one that ran last comes first.
 std::vector<std::string> builds_of(const std::vector<const Arm*>& arms) {
   std::map<std::string, std::string> times;
@@ -52,7 +57,13 @@ RunGroup::RunGroup(const std::string& name, const std::string& default_file, Cho
     : location(locate_group(name, default_file)), arms(arms_of(archive)), name_(name) {
   const GroupName parsed = in_context(location.file, [&] { return GroupName(location.run, arms); });
   build_ = parsed.build();
+  std::map<Study, std::pair<std::string, std::string>> newest_sweeps;  // The time and the build.
+  for (const Arm& arm : arms) {
+    auto& newest = newest_sweeps[study_of(arm)];
+    if (arm.is_swept) newest = std::max(newest, {arm.ran_at, arm.build});
+  }
   arms = parsed.choose(std::move(arms));
+  keep_sweeps();
   if (choice.sweeps_only) std::erase_if(arms, [](const Arm& arm) { return !arm.is_swept; });
   if (arms.empty()) {
     throw InputError(fmt::format("{} has no run{}{}", location.file,
@@ -60,25 +71,42 @@ RunGroup::RunGroup(const std::string& name, const std::string& default_file, Cho
                                  location.run.empty() ? "" : " that fits '" + location.run + "'"));
   }
   if (!choice.all_builds || !build_.empty()) keep_build(build_, true);
+  for (const Arm& arm : arms) {
+    const std::string& newest = newest_sweeps[study_of(arm)].second;
+    if (!choice.all_builds && build_.empty() && arm.is_swept && newest != arm.build)
+      newer_builds.insert(short_build(newest));
+  }
+}
+
+void RunGroup::keep_sweeps() {
+  std::set<std::string> swept_models;
+  for (const Arm& arm : arms) {
+    if (arm.is_swept) swept_models.insert(arm.model);
+  }
+  std::erase_if(arms, [&](const Arm& arm) {
+    superseded_ += arm.is_superseded ? std::ranges::count_if(arm.runs, &PooledRun::id) : 0;
+    if (arm.is_swept || !swept_models.contains(arm.model)) return arm.is_superseded;
+    std::ranges::transform(arm.runs, std::back_inserter(seeds_of_single_runs), &PooledRun::seed);
+    return true;
+  });
 }
 
 void RunGroup::keep_build(const std::string& wanted, bool of_each_study) {
-  const auto study_of = [&](const Arm& arm) {
-    return of_each_study ? std::pair{arm.model, arm.study.empty() ? arm.label : arm.study}
-                         : std::pair{arm.model, std::string()};
+  const auto key_of = [&](const Arm& arm) {
+    return of_each_study ? study_of(arm) : Study{arm.model, ""};
   };
-  std::map<std::pair<std::string, std::string>, std::vector<const Arm*>> studies;
+  std::map<Study, std::vector<const Arm*>> studies;
   std::set<std::string> known;
   for (const Arm& arm : arms) {
-    studies[study_of(arm)].push_back(&arm);
+    studies[key_of(arm)].push_back(&arm);
     known.insert(short_build(arm.build));
   }
-  std::map<std::pair<std::string, std::string>, std::optional<std::string>> kept;
+  std::map<Study, std::optional<std::string>> kept;
   for (const auto& [study, members] : studies)
     kept[study] = build_named(wanted, builds_of(members));
 
   const auto others = std::ranges::stable_partition(
-      arms, [&](const Arm& arm) { return kept[study_of(arm)] == arm.build; });
+      arms, [&](const Arm& arm) { return kept[key_of(arm)] == arm.build; });
   note_left_out({arms.begin(), others.begin()}, others);
   arms.erase(others.begin(), others.end());
   if (arms.empty()) {
@@ -140,8 +168,28 @@ std::string RunGroup::name_with(const std::string& settings) const {
   return name_.empty() || name_.ends_with(':') ? name_ + settings : name_ + ':' + settings;
 }
 
+std::vector<std::string> RunGroup::notes() const {
+  std::vector<std::string> lines;
+  if (!left_out.empty()) lines.push_back(note_on_builds());
+  if (!newer_builds.empty()) {
+    lines.push_back(fmt::format(
+        "These runs are of an older build: {} has swept their label since, but not these arms.",
+        fmt::join(newer_builds, ", ")));
+  }
+  if (!seeds_of_single_runs.empty()) {
+    lines.push_back(fmt::format("Left out: {} runs that no sweep made. The group {} has those.",
+                                seeds_of_single_runs.size(),
+                                shell_line({name_with("swept=false")})));
+  }
+  if (superseded_ > 0) {
+    lines.push_back(fmt::format(
+        "Left out: {} runs that were done again, since a file changed under their sweep.",
+        superseded_));
+  }
+  return lines;
+}
+
 std::string RunGroup::note_on_builds() const {
-  if (left_out.empty()) return "";
   std::set<std::string> counted;
   for (const Arm& arm : arms) counted.insert(short_build(arm.build));
   std::vector<std::string> others;
@@ -149,7 +197,7 @@ std::string RunGroup::note_on_builds() const {
   for (const auto& [build, runs] : left_out)
     others.push_back(fmt::format("{} runs of build {}", runs, short_build(build)));
   return fmt::format(
-      "Build {} counts. Left out: {}.{}\n", fmt::join(counted, ", "), fmt::join(others, ", "),
+      "Build {} counts. Left out: {}.{}", fmt::join(counted, ", "), fmt::join(others, ", "),
       build_.empty()
           ? fmt::format(" To choose another, name the group {}.",
                         shell_line({name_with("build=" + short_build(left_out.back().build))}))

@@ -3,6 +3,7 @@
 
 #include <lockstep/runs/arm.hpp>
 #include <lockstep/runs/stored_run.hpp>
+#include <set>
 
 namespace lockstep {
 
@@ -27,16 +28,22 @@ class RunGroup {
   /// remain, an InputError gives a name for each.
   void unite();
 
-  /// A line for the builds that were left out, if there are any.
-  [[nodiscard]] std::string note_on_builds() const;
+  /// A line on each kind of run that fits the name and does not count.
+  [[nodiscard]] std::vector<std::string> notes() const;
   [[nodiscard]] Tally tally() const;
 
   Location location;
   schema::Archive archive{location.file};
   std::vector<Arm> arms;
   std::vector<LeftOut> left_out;
+  std::set<std::string> newer_builds;  ///< They ran the same label later, but none of these arms.
+
+  /// Those of `run` and `replay` are left out beside a sweep's.
+  std::vector<std::int64_t> seeds_of_single_runs;
 
  private:
+  void keep_sweeps();
+  [[nodiscard]] std::string note_on_builds() const;
   void keep_build(const std::string& wanted, bool of_each_study);
   void note_left_out(std::span<const Arm> kept, std::span<const Arm> others);
   [[noreturn]] void refuse_mixture(const std::vector<std::string>& conditions) const;
@@ -44,6 +51,7 @@ class RunGroup {
 
   std::string name_;
   std::string build_;
+  std::int64_t superseded_ = 0;
 };
 
 /// Where the runs of a group's name are. Unlike a run's, it may be a file alone.

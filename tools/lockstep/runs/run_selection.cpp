@@ -15,10 +15,11 @@ std::optional<StoredRun> single_run(const std::string& name, const std::string& 
 }
 
 std::string note_on_absent_runs(const RunGroup& group) {
-  const std::string shortfall = group.tally().shortfall();
-  return group.note_on_builds() +
-         (shortfall.empty() ? ""
-                            : fmt::format("Left out, as they did not finish: {}.\n", shortfall));
+  std::string text;
+  for (const std::string& note : group.notes()) (text += note) += '\n';
+  if (const std::string shortfall = group.tally().shortfall(); !shortfall.empty())
+    text += fmt::format("Left out, as they did not finish: {}.\n", shortfall);
+  return text;
 }
 
 }  // namespace lockstep

@@ -8,7 +8,7 @@ namespace lockstep {
 /// Empty if the name is not that of one run, and so may be a group's.
 std::optional<StoredRun> single_run(const std::string& name, const std::string& default_file);
 
-/// Lines that say which runs of the group an export or a report lacks.
+/// Lines that say which runs of the group a summary, export or report lacks.
 std::string note_on_absent_runs(const RunGroup& group);
 
 }  // namespace lockstep

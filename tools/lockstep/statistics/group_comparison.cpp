@@ -12,7 +12,11 @@ void require_apart(const Side& a, const Side& b) {
     return;
   for (const auto& [seed, run] : a.finished) {
     if (b.finished.contains(seed) && b.finished.at(seed) == run)
-      throw InputError(fmt::format("run {} is in both groups", run));
+      throw InputError(
+          fmt::format("run {} is in both groups{}", run,
+                      a.group->arms[0].build == b.group->arms[0].build
+                          ? ""
+                          : ", since it was reused; sweep the new build into a file of its own"));
   }
 }
 
@@ -31,27 +35,48 @@ std::vector<std::string> chosen_patterns(const GroupComparison::Question& questi
   return patterns;
 }
 
+Json watchers_of(const Side& side) {
+  return Json::parse(side.group->archive.experiment(side.finished.begin()->second))
+      .value("watchers", Json());
+}
+
+// Empty if both sides have taken the metric alike.
+std::string other_measure(const std::string& name, const Side& a, const Side& b) {
+  if (!a.measures.contains(name) || !b.measures.contains(name)) return "";
+  const detail::Measure& left = a.measures.at(name);
+  const detail::Measure& right = b.measures.at(name);
+  const auto point = [](Tick until) {
+    return until == never ? "the end" : fmt::format("tick {}", until);
+  };
+  if (left.until != right.until) {
+    return fmt::format("A took it at {}, and B at {}; --tick compares one tick", point(left.until),
+                       point(right.until));
+  }
+  // Format 1 does not say which watcher took a metric.
+  const bool is_unknown = left.watcher.empty() || right.watcher.empty();
+  const bool is_alike =
+      left.watcher == right.watcher || (is_unknown && watchers_of(a) == watchers_of(b));
+  return is_alike ? "" : "the sides took it with different watchers";
+}
+
 MetricTest test_of(const std::string& name, const Side& a, const Side& b) {
-  MetricTest test{name};
-  std::array<std::string, 2> points;
+  MetricTest test{.name = name, .doubt = other_measure(name, a, b)};
+  if (!test.doubt.empty()) return test;
   for (std::size_t index = 0; const Side* side : {&a, &b}) {
     if (side->metrics.contains(name)) {
       test.values.at(index) = side->metrics.at(name);
     } else {
       test.doubt = fmt::format("{} does not have it", index == 0 ? 'A' : 'B');
     }
-    // Outside numbers may simply be fewer.
-    if (!a.is_outside() && !b.is_outside())
-      test.lacking.at(index) = side->finished.size() - test.values.at(index).size();
-    points.at(index++) =
-        side->until.contains(name) ? fmt::format("tick {}", side->until.at(name)) : "the end";
-  }
-  if (test.doubt.empty() && points[0] != points[1] && !a.is_outside() && !b.is_outside()) {
-    test.doubt =
-        fmt::format("A took it at {}, and B at {}; --tick compares one tick", points[0], points[1]);
-    test.values = {};
+    test.lacking.at(index) = side->finished.size() - test.values.at(index).size();
+    ++index;
   }
   return test;
+}
+
+void refuse_text_for(const std::string& metric, const Side& side) {
+  if (side.text_columns.contains(metric))
+    throw InputError(side.name + ": " + side.text_columns.at(metric));
 }
 
 }  // namespace
@@ -65,6 +90,7 @@ GroupComparison::GroupComparison(const Side& a, const Side& b, const Question& q
   const std::vector<std::string> patterns = chosen_patterns(question, names);
   for (const std::string& name : names) {
     if (!patterns.empty() && !fits(name, patterns)) continue;
+    for (const Side* side : {&a, &b}) refuse_text_for(name, *side);
     const bool is_named = std::ranges::count(patterns, name) > 0;
     const auto lacks_it = [&](const Side& side) { return !side.metrics.contains(name); };
     // A file of outside numbers is not expected to have all that Lockstep records.

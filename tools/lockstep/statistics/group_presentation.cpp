@@ -52,11 +52,13 @@ std::string notes_on_side(const Side& side, const Side& other, char letter) {
     text.insert(0, fmt::format("{} has {} failures that the other lacks:\n", letter, own));
   if (own > most_shown) text += fmt::format("  and {} more\n", own - most_shown);
   if (side.tally.missing > 0) {
-    text += fmt::format("{} lacks {} runs. `sweep` or `resume` finishes them.\n", letter,
-                        side.tally.missing);
+    text += fmt::format(
+        "{} lacks {} runs. `resume` finishes them, or the sweep that planned them, with its own "
+        "--seed.\n",
+        letter, side.tally.missing);
   }
-  const std::string builds = side.group->note_on_builds();
-  return builds.empty() ? text : fmt::format("{}{}: {}", text, letter, builds);
+  for (const std::string& note : side.group->notes()) text += fmt::format("{}: {}\n", letter, note);
+  return text;
 }
 
 std::string notes_on(const GroupComparison& comparison) {

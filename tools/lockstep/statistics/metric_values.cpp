@@ -86,6 +86,7 @@ std::vector<std::string> MetricChoice::known() const {
 ValuesByMetric metric_values(const schema::Archive& archive, const Pool& pool, MetricChoice& choice,
                              std::optional<Tick> tick) {
   if (!tick) return final_values(archive, pool, choice);
+  ValuesByMetric finals = final_values(archive, pool, choice);
   ValuesByMetric all;
   for_each_value(archive, pool, choice, *tick, *tick,
                  [&](const std::string& name, Tick /*tick*/, const PooledRun& run, double value) {
@@ -94,6 +95,7 @@ ValuesByMetric metric_values(const schema::Archive& archive, const Pool& pool, M
                    values.runs.push_back(run.id);
                    values.values.push_back(value);
                  });
+  for (auto& [name, values] : all) values.measure.watcher = finals[name].measure.watcher;
   return all;
 }
 

@@ -1,6 +1,7 @@
 // One side of a comparison of groups: runs of one arm, or outside numbers from a CSV file.
 #pragma once
 
+#include <lockstep/recorder/metric_book.hpp>
 #include <lockstep/runs/run_group.hpp>
 #include <lockstep/statistics/group_test.hpp>
 
@@ -25,11 +26,12 @@ struct Side {
   std::map<std::int64_t, std::int64_t> finished;  ///< Runs by seed. A file's rows are numbered.
   std::map<std::int64_t, Failure> failures;       ///< By seed.
   std::map<std::string, BySeed> metrics;
-  std::map<std::string, Tick> until;  ///< For those whose watcher stopped before the end.
+  std::map<std::string, detail::Measure> measures;
+  std::map<std::string, std::string> text_columns;  ///< As in OutsideNumbers.
 
  private:
   void read_runs(std::optional<Tick> tick);
-  void read_table(const std::string& text);
+  void read_table(std::optional<Tick> tick);
 };
 
 /// Pairing leaves out the seeds that only one side has, so they must be few.

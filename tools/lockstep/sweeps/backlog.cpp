@@ -25,7 +25,8 @@ void rename_for_changed_files(PlanCheck& check, const std::vector<Pool>& pools,
         if (current.digest_of(path) != digest) changes += path + current.digest_of(path);
       }
       if (changes.empty()) break;
-      name = to_hex(hash_text(name + changes));
+      check.arms[arm].replaces = name;
+      name = to_hex(hash_text(name += changes));
       check.digests[arm] = to_hex(hash_text(check.digests[arm] + changes));
     }
   }
@@ -42,6 +43,7 @@ struct Attempts {
           continue;
         }
         counted.try_emplace(run.digest, &run);
+        if (&run != pool.runs.data() && (&run - 1)->seed == run.seed) outranked.insert(run.id);
         last[run.digest] = std::max(last[run.digest], run.id);
       }
     }
@@ -50,6 +52,7 @@ struct Attempts {
   std::unordered_map<std::string_view, const PooledRun*> counted;
   std::unordered_map<std::string_view, std::int64_t> last;
   std::unordered_set<std::string_view> by_other_code;
+  std::unordered_set<std::int64_t> outranked;
 };
 
 }  // namespace
@@ -85,6 +88,7 @@ Backlog::Backlog(const Plan& plan, PlanCheck& check, const std::string& db, cons
       job.place.last_try = earlier.last.at(job.place.digest);
       if (run.has_finished()) {
         ++finished;
+        if (earlier.outranked.contains(run.id)) outranked.push_back(run.id);
         continue;
       }
       if (run.outcome == PooledRun::Outcome::failed && !rules.retry_failed) {
@@ -96,6 +100,22 @@ Backlog::Backlog(const Plan& plan, PlanCheck& check, const std::string& db, cons
     by_other_code += earlier.by_other_code.count(job.place.digest);
     jobs.push_back(std::move(job));
   }
+}
+
+std::set<std::string> files_changed_under(const PlanCheck& check, const std::string& db,
+                                          const std::string& build_id) {
+  std::set<std::string> paths;
+  if (schema::is_blank(db)) return paths;
+  const schema::Archive archive(db);
+  if (!archive.readings().next()) return paths;
+  std::set<std::string_view> names;
+  for (const schema::PlannedArm& arm : check.arms) names.insert(arm.arm);
+  for (const Pool& pool : pools_of(archive)) {
+    if (pool.changed_files.empty() || pool.build != build_id || !names.contains(pool.arm)) continue;
+    const Json digests = Json::parse(pool.changed_files);
+    for (const auto& [path, digest] : digests.items()) paths.insert(path);
+  }
+  return paths;
 }
 
 }  // namespace lockstep

@@ -46,8 +46,14 @@ struct Backlog {
 
   std::vector<Job> jobs;  ///< In the order of the plan, without ids.
   std::size_t finished = 0;
+  std::vector<std::int64_t>
+      outranked;  ///< Finished runs whose seeds have later ones, with other watchers.
   std::vector<EndedJob> failures;  ///< Those that count as done.
   std::size_t by_other_code = 0;   ///< Jobs that another build has finished.
 };
+
+/// The paths of the files that have had several contents in the runs of one of these arms.
+std::set<std::string> files_changed_under(const PlanCheck& check, const std::string& db,
+                                          const std::string& build_id);
 
 }  // namespace lockstep

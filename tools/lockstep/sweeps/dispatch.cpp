@@ -76,8 +76,8 @@ class Dispatcher {
     if (!delivery) return false;
     if (delivery->keeps_state && !std::exchange(keeps_state_, true)) {
       std::cerr << "A run came out differently after other runs than alone, so each now gets a "
-                   "process of its own.\nThe model keeps state between runs, as in a global or "
-                   "std::rand, or is not reproducible; `audit` looks for that.\n";
+                   "process of its own. The model keeps state between runs, as in a file or a "
+                   "system library, or is not reproducible.\n";
     }
     std::vector<Job> jobs = std::exchange(post.jobs, {});
     for (const Job& job : std::span(jobs).subspan(delivery->done)) waiting_.emplace(job.id, job);

@@ -10,14 +10,21 @@
 namespace lockstep {
 namespace {
 
-// A missing value is null, which only an optional parameter takes.
 Json value_in_cell(const detail::Csv& table, std::size_t row, std::size_t column,
-                   const std::string& type) {
-  if (type != "text" && table.is_missing(row, column)) return {};
+                   const ParamInfo& param) {
   std::string text(table.text(row, column));
-  if (type == "integer" || type == "real") text = table.number(row, column).value_or(text);
-  if (type == "boolean" && (text == "0" || text == "1")) return text == "1";
-  return in_context(table.place(row, column), [&] { return value_from_text(text, type); });
+  const auto refuse = [&](const std::string& why) {
+    throw InputError(table.place(row, column) + ": " + why);
+  };
+  if (table.is_missing(row, column) && param.is_optional) return {};
+  if (table.is_missing(row, column) && param.type != "text") refuse("it has no value");
+  if (param.type == "integer" || param.type == "real") {
+    const std::optional<std::string> number = table.number(row, column);
+    if (!number) refuse(fmt::format("'{:.40}' is not a number", text));
+    text = *number;
+  }
+  if (param.type == "boolean" && (text == "0" || text == "1")) return text == "1";
+  return in_context(table.place(row, column), [&] { return value_from_text(text, param.type); });
 }
 
 Json points_in(const std::string& text, const Model& model) {
@@ -27,13 +34,10 @@ Json points_in(const std::string& text, const Model& model) {
   const std::vector<ParamInfo> params = model.set_up.params();
   Json points = Json::array();
   for (std::size_t column = 0; const std::string& name : table.names()) {
-    const std::string type = is_point_label(name, params) ? "text" : find_param(params, name).type;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      Json& value = points[row][name] = value_in_cell(table, row, column, type);
-      const bool is_a_number = type == "integer" || type == "real";
-      if (is_a_number && value.is_string())
-        std::ignore = Input(value, table.place(row, column)).real(0, 0);  // It says what is wrong.
-    }
+    const ParamInfo param =
+        is_point_label(name, params) ? ParamInfo{name, "text", "", ""} : find_param(params, name);
+    for (std::size_t row = 0; row < table.rows(); ++row)
+      points[row][name] = value_in_cell(table, row, column, param);
     ++column;
   }
   return points;

@@ -82,7 +82,7 @@ void serve(Cluster& cluster, const Catalog& catalog, const schema::Provenance& p
   const std::string message = cluster.receive(coordinator);
   if (message.empty()) return;
   const Json brief = Json::from_msgpack(message);
-  if (brief["build_id"] != provenance.build_id)
+  if (brief["build_id"] != Json(provenance.build_id))
     throw std::runtime_error(fmt::format("{} has another build than rank 0", provenance.host));
   const ShiftRules rules{provenance, brief["file"], brief["timeout"], brief["stop_on_failure"]};
   Plan plan(brief["document"], catalog);

@@ -25,9 +25,10 @@ std::optional<std::uint64_t> key_of(const schema::Archive& archive, std::int64_t
   }
 }
 
-// Enough to reach every arm of a small plan, and a twentieth of a large one.
+// Ten seldom miss a change that shows in a third of the runs. More reach every arm of a small plan.
 std::size_t sample_size(std::size_t runs, std::size_t arms) {
-  return std::min(runs, std::max({std::size_t{3}, std::min<std::size_t>(arms, 20), runs / 20}));
+  return std::min(runs, std::max({std::clamp<std::size_t>(runs / 2, 3, 10),
+                                  std::min<std::size_t>(arms, 20), runs / 20}));
 }
 
 std::string rerun(const Experiment& experiment, DigestCheck& check,

@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
+#include <future>
 #include <iostream>
 #include <lockstep/cli/interruption.hpp>
 #include <lockstep/experiment/crash_site.hpp>
 #include <lockstep/experiment/execution.hpp>
 #include <lockstep/processes/child.hpp>
-#include <lockstep/processes/loaded_code.hpp>
+#include <lockstep/processes/lasting_state.hpp>
 #include <lockstep/sweeps/shift.hpp>
 
 namespace lockstep {
@@ -26,6 +27,7 @@ struct StretchProgress {
   double seconds = 0;
   std::uint64_t last_result = 0;  // A hash of all that the last of them gave.
   Status last_status = Status::finished;
+  bool changed_state = false;
 };
 
 struct Stretch : StretchProgress {
@@ -51,38 +53,48 @@ class Shift {
 
   std::size_t work(std::span<const Job> jobs, schema::Spool& spool) {
     std::size_t done = 0;
-    std::optional<std::size_t> died_in_company;
-    while (done < jobs.size() && (done == 0 || !is_over()) && Interruption::signal() == 0) {
-      const std::int64_t start = spool.size();
-      const auto begun = ShiftClock::now();
-      const Stretch stretch =
-          run_stretch(jobs.subspan(done, may_share() ? std::dynamic_extent : 1), spool);
-      if (stretch.done == 0 && !stretch.end.crash.empty()) {
-        store_crash(jobs[done++], stretch.end, detail::seconds_since(begun), spool, start);
-        if (rules_.stop_on_failure) break;
-        continue;
-      }
-      if (died_in_company == done) history_.keeps_state = true;
-      if (stretch.done > 1 && !is_same_alone(jobs[done + stretch.done - 1], stretch)) {
-        history_.keeps_state = history_.keeps_state || Interruption::signal() == 0;
-        spool.truncate(start);
-        continue;
-      }
-      // The run that a stretch has died in is the first of the next, which settles whose fault it
-      // is.
-      spool.truncate(stretch.spooled);
-      done += stretch.done;
-      if (!stretch.end.crash.empty() && !stretch.end.timed_out) died_in_company = done;
-      if (rules_.stop_on_failure && stretch.last_status == Status::failed) break;
+    while (done < jobs.size() && !must_stop_ && Interruption::signal() == 0) {
+      const bool is_alone = !may_share() || done + 1 == jobs.size() || died_in_company_;
+      done += is_alone ? run_alone(jobs[done], spool) : run_together(jobs.subspan(done), spool);
+      must_stop_ = must_stop_ || (done > 0 && is_over() && !died_in_company_);
     }
     return done;
   }
 
  private:
+  std::size_t run_alone(const Job& job, schema::Spool& spool) {
+    const auto begun = ShiftClock::now();
+    const Stretch stretch = run_stretch({&job, 1}, spool);
+    if (stretch.done == 0)
+      store_crash(job, stretch.end, detail::seconds_since(begun), spool, stretch.spooled);
+    if (std::exchange(died_in_company_, false) && stretch.done == 1 &&
+        stretch.last_status != Status::interrupted)
+      history_.keeps_state = true;
+    must_stop_ =
+        rules_.stop_on_failure && (stretch.done == 0 || stretch.last_status == Status::failed);
+    return 1;
+  }
+
+  std::size_t run_together(std::span<const Job> jobs, schema::Spool& spool) {
+    const std::int64_t start = spool.size();
+    const Stretch stretch = run_stretch(jobs, spool);
+    history_.changes_state = stretch.changed_state;
+    if (stretch.done > 0 && !is_same_alone(jobs[stretch.done - 1], stretch)) {
+      history_.keeps_state = Interruption::signal() == 0;
+      spool.truncate(start);
+      return 0;
+    }
+    // A run that has died is done again alone, which settles whose fault that is.
+    spool.truncate(stretch.spooled);
+    died_in_company_ = !stretch.end.crash.empty();
+    must_stop_ = rules_.stop_on_failure && stretch.last_status == Status::failed;
+    return stretch.done;
+  }
+
   [[nodiscard]] bool is_over() const { return ShiftClock::now() > end_; }
 
   [[nodiscard]] bool may_share() const {
-    return !history_.keeps_state &&
+    return LastingState::can_be_watched() && !history_.changes_state && !history_.keeps_state &&
            history_.seconds <= tiny_run_seconds * static_cast<double>(history_.runs);
   }
 
@@ -91,7 +103,8 @@ class Shift {
     progress->spooled = spool.size();
     Child child([&] {
       if (quietly) Child::keep_quiet();
-      run_in_turn(jobs, spool, *progress);
+      const auto work = [&] { run_in_turn(jobs, spool, *progress); };
+      jobs.size() == 1 ? work() : std::async(std::launch::async, work).get();  // For LastingState.
       return "";
     });
     std::optional<Child::End> end;
@@ -107,18 +120,23 @@ class Shift {
   void run_in_turn(std::span<const Job> jobs, schema::Spool& spool,
                    StretchProgress& progress) const {
     const auto begun = ShiftClock::now();
-    const auto globals = jobs.size() > 1 ? std::optional(GlobalsSnapshot()) : std::nullopt;
+    std::optional<LastingState> state;
     std::optional<Experiment> experiment;
     for (const Job& job : jobs) {
       Child::allow_seconds(rules_.timeout);
       if (progress.done == 0 || job.arm != jobs[progress.done - 1].arm)
         experiment = plan_.experiment(job.arm);
       experiment->seed = plan_.seed_of(job.replicate());
+      if (jobs.size() > 1 && !state) state.emplace();
       const auto [status, result] = run(*experiment, settings_for(job, spool));
-      const bool is_alone = !globals || !globals->still_holds();
-      progress = {progress.done + 1, spool.size(), detail::seconds_since(begun), result, status};
+      progress = {progress.done + 1,
+                  spool.size(),
+                  detail::seconds_since(begun),
+                  result,
+                  status,
+                  state && state->has_changed()};
       const bool must_stop = rules_.stop_on_failure && status == Status::failed;
-      if (is_alone || must_stop || is_over() || Interruption::signal() != 0) break;
+      if (progress.changed_state || must_stop || is_over() || Interruption::signal() != 0) break;
     }
   }
 
@@ -192,6 +210,8 @@ class Shift {
   const Plan& plan_;
   const ShiftRules& rules_;
   ShiftHistory& history_;
+  bool died_in_company_ = false;
+  bool must_stop_ = false;
   ShiftClock::time_point end_ = ShiftClock::now() + shift_length;
 };
 

@@ -1,8 +1,9 @@
 // A shift does some of a sweep's jobs, for a moment, and leaves their runs in a spool.
 //
 // Each run must come out as it would in a process of its own. Starting one costs more than a tiny
-// run, so such runs share a process, in a *stretch*. It ends as soon as a run changes a global, and
-// its last run is done again alone, in case state lives elsewhere.
+// run, so such runs share a process, in a *stretch*. That ends for good as soon as a run changes
+// lasting state. The last run of each stretch is also done again alone, in case state lives
+// elsewhere.
 #pragma once
 
 #include <lockstep/schema/spool.hpp>
@@ -21,6 +22,7 @@ struct ShiftRules {
 struct ShiftHistory {
   double seconds = 0;
   std::size_t runs = 0;
+  bool changes_state = false;
   bool keeps_state = false;  ///< A run has come out differently after others than alone.
 };
 

@@ -43,6 +43,7 @@ void Layout::erase_runs(const std::vector<std::int64_t>& runs) {
     erase_ticks_from(run, std::numeric_limits<std::int64_t>::min());
   // All at once, because a user's table may have no index on `run`.
   const std::string listed = fmt::format("({})", fmt::join(runs, ","));
+  erase_plans_of(listed);
   for (const RunTable& table : tables_of_runs("main")) {
     db_.exec(fmt::format("DELETE FROM {} AS r WHERE {}run IN {}", identifier(table.name),
                          table.key_prefix, listed));
@@ -51,7 +52,6 @@ void Layout::erase_runs(const std::vector<std::int64_t>& runs) {
       fmt::format("DELETE FROM _watched WHERE run IN {0}; DELETE FROM runs WHERE id IN {0};"
                   "DELETE FROM _contents WHERE digest NOT IN (SELECT digest FROM _files)",
                   listed));
-  erase_plans_without_runs();
 }
 
 void Layout::erase_unused_ids() {

@@ -96,6 +96,10 @@ class Layout {
   void add_plan(const std::string& build_id, const std::vector<PlannedArm>& arms,
                 const std::vector<std::int64_t>& seeds);
   void add_reuse(std::int64_t run, const std::string& build_id, const SweepPlace& place);
+  void renew(std::int64_t run);
+
+  /// Those of arms that have no runs.
+  void erase_unused_plans();
 
   /// From the database that is attached as `source`. The later plan of an arm stays.
   [[nodiscard]] bool source_has_plans() const;
@@ -118,7 +122,7 @@ class Layout {
   void create_views();
   void create_study_tables();
   void create_study_views();
-  void erase_plans_without_runs();
+  void erase_plans_of(const std::string& runs);
 
   /// Gives a table here the columns that the user has added to another, and lists those.
   std::string add_users_columns(const std::string& table, const std::string& other,

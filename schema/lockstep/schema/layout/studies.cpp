@@ -7,6 +7,21 @@
 
 namespace lockstep::schema {
 
+namespace {
+
+// (plan, sweep) of the arms that have a run which meets the condition.
+std::string plans_with_runs(const std::string& condition) {
+  return fmt::format(R"(
+      SELECT rowid AS plan, build_id || planned_at AS sweep FROM _plans AS p WHERE EXISTS (
+        SELECT * FROM _seeds AS s WHERE s.first_seed = p.first_seed AND p.arm || p.build_id || seed IN (
+          SELECT arm || build_id || seed FROM sweep_runs CROSS JOIN runs ON id = run WHERE {0}
+          UNION ALL
+          SELECT arm || r.build_id || seed FROM _reused AS r CROSS JOIN runs ON id = run WHERE {0})))",
+                     condition);
+}
+
+}  // namespace
+
 const char* const Layout::final_values_of_run =
     "SELECT name, value, watcher, until FROM _final_values WHERE run = ?1";
 
@@ -42,14 +57,23 @@ void Layout::add_plan(const std::string& build_id, const std::vector<PlannedArm>
   for (std::int64_t place = 0; const PlannedArm& arm : arms) {
     statements_.run(
         "INSERT OR REPLACE INTO _plans VALUES "
-        "(?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%fZ', ?, 'unixepoch'), ?, nullif(?, ''), ?)",
-        {arm.arm, build_id, seeds[0], std::ssize(seeds), now, place++, arm.study, arm.experiment});
+        "(?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%fZ', ?, 'unixepoch'), ?, nullif(?, ''), nullif(?, "
+        "''), ?)",
+        {arm.arm, build_id, seeds[0], std::ssize(seeds), now, place++, arm.study, arm.replaces,
+         arm.experiment});
   }
 }
 
 void Layout::add_reuse(std::int64_t run, const std::string& build_id, const SweepPlace& place) {
   statements_.run("INSERT OR REPLACE INTO _reused SELECT id, ?2, ?3, ?4 FROM runs WHERE id = ?1",
                   {run, build_id, place.arm, place.digest});
+}
+
+void Layout::renew(std::int64_t run) {
+  statements_.run(
+      "INSERT OR REPLACE INTO _renewed SELECT id, strftime('%Y-%m-%dT%H:%M:%fZ') FROM runs WHERE "
+      "id = ?",
+      {run});
 }
 
 bool Layout::source_has_plans() const { return query("SELECT 1 FROM source._plans").next(); }
@@ -65,20 +89,27 @@ void Layout::copy_plans() {
       CROSS JOIN main.runs AS ours USING (uuid))");
 }
 
-void Layout::erase_plans_without_runs() {
-  db_.exec(R"(
-      DELETE FROM _plans WHERE arm || ' ' || build_id || ' ' || first_seed NOT IN (
-        SELECT arm || ' ' || m.build_id || ' ' || first_seed FROM (
-          SELECT arm, coalesce(build_id, '') AS build_id, seed FROM sweep_runs CROSS JOIN runs ON id = run
-          UNION ALL
-          SELECT arm, r.build_id, seed FROM _reused AS r CROSS JOIN runs ON id = run) AS m
-        CROSS JOIN _seeds USING (seed));
-      DELETE FROM _seeds WHERE first_seed NOT IN (SELECT first_seed FROM _plans))");
+// The plan of an arm goes with its last run. So do those of its sweep that never had any, once the
+// whole sweep has none.
+void Layout::erase_plans_of(const std::string& runs) {
+  db_.exec(fmt::format(R"(
+      WITH touched AS ({}), alive AS ({})
+      DELETE FROM _plans WHERE rowid NOT IN (SELECT plan FROM alive) AND (
+        rowid IN (SELECT plan FROM touched)
+        OR build_id || planned_at IN (SELECT sweep FROM touched EXCEPT SELECT sweep FROM alive)))",
+                       plans_with_runs("id IN " + runs), plans_with_runs("id NOT IN " + runs)));
+}
+
+void Layout::erase_unused_plans() {
+  db_.exec(
+      fmt::format("DELETE FROM _plans WHERE rowid NOT IN (SELECT plan FROM ({}));"
+                  "DELETE FROM _seeds WHERE first_seed NOT IN (SELECT first_seed FROM _plans)",
+                  plans_with_runs("true")));
 }
 
 Rows Layout::pooled_runs() const {
   return query(
-      "SELECT arm, build_id, files, seed, run, digest, outcome, standing, ran_at, plan "
+      "SELECT arm, build_id, files, seed, run, digest, outcome, standing, ran_at, plan, superseded "
       "FROM _pooled_runs");
 }
 

@@ -62,6 +62,7 @@ struct PlannedArm {
   std::string arm;
   std::string study;
   std::string experiment;
+  std::string replaces{};  ///< The name that it had before a file changed.
 };
 
 /// How a stored run has ended.
