@@ -5,8 +5,10 @@ namespace lockstep::detail {
 namespace {
 
 // A model whose clock never jumps mostly steps all its agents in each tick, which costs more than
-// hashing them. So such a tick may hash some words for free.
+// hashing them. So such a tick may hash some words for free. Task agents and procedures cost
+// nothing while they wait, so there it is few.
 constexpr std::int64_t free_words = 50'000;
+constexpr std::int64_t free_words_among_events = 500;
 constexpr Tick most_free_ticks = 100'000;
 constexpr std::int64_t fixed_cost = 100;  // Of hashing a state at all, in words.
 
@@ -31,7 +33,9 @@ void History::add(const Simulation& sim, const DigestPlan& plan, const Digest* d
   if (digest == nullptr) {
     const bool is_step = plan.thinned_for && !has_jumped_ && tick_ <= most_free_ticks;
     const std::int64_t cost = static_cast<std::int64_t>(state.words) + fixed_cost;
-    allowance_ -= is_step ? std::max<std::int64_t>(cost - free_words, 0) : cost;
+    const bool has_events = sim.tasks() != nullptr || sim.procedures() != nullptr;
+    const std::int64_t unpaid = has_events ? free_words_among_events : free_words;
+    allowance_ -= is_step ? std::max<std::int64_t>(cost - unpaid, 0) : cost;
   }
   add(tick_, state.hash);
 }

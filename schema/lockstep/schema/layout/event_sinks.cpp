@@ -9,7 +9,9 @@ namespace {
 
 class EventSink : public Sink {
  public:
-  explicit EventSink(const std::vector<ColumnLayout>& columns) : held_(columns) {}
+  /// It holds `most_held` events, unless one tick has more.
+  EventSink(const std::vector<ColumnLayout>& columns, std::size_t most_held)
+      : held_(columns), most_held_(most_held) {}
 
   void start(std::int64_t run) override {
     run_ = run;
@@ -25,9 +27,8 @@ class EventSink : public Sink {
   void mark() override { mark_ = held_.size(); }
 
   void keep() override {
-    constexpr std::size_t most_held = 600'000;  // Unless one tick has more.
     mark_.reset();
-    if (held_.size() >= most_held) flush();
+    if (held_.size() >= most_held_) flush();
   }
 
   void take_back() override { held_.truncate(*std::exchange(mark_, std::nullopt)); }
@@ -64,6 +65,7 @@ class EventSink : public Sink {
  private:
   std::int64_t run_ = 0;
   BatchBuffer held_;
+  std::size_t most_held_;
   std::optional<std::size_t> mark_;
   std::vector<Event> order_;
 };
@@ -89,7 +91,7 @@ class KeyedSink final : public EventSink {
  public:
   KeyedSink(SQLite::Database& db, const std::string& table,
             const std::vector<ColumnLayout>& columns, std::size_t changing)
-      : EventSink(columns),
+      : EventSink(columns, 16'000),  // Few enough to be stored while the model makes the next.
         fixed_(columns.size() - changing),
         rows_(columns),
         upsert_(insertion_into(
@@ -119,7 +121,7 @@ class KeyedSink final : public EventSink {
 class LifeSink final : public EventSink {
  public:
   LifeSink(SQLite::Database& db, Statements& statements, const std::vector<ColumnLayout>& columns)
-      : EventSink(columns),
+      : EventSink(columns, 600'000),  // Enough that most short lives end before they are stored.
         statements_(statements),
         insert_(insertion_into(db, "_lives",
                                {{"agent", SqlType::integer},
