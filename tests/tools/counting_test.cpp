@@ -198,6 +198,26 @@ TEST_F(Counting, TheSummaryAndItsViewAgreeAfterAnyHistory) {
   }
 }
 
+TEST_F(Counting, TheViewGrowsNoFasterThanItsArms) {
+  const auto steps_for = [&](int arms) {
+    const std::string db = fmt::format("{}.db", arms);
+    plan(fmt::format(
+        R"("sweep": {{"nudge": {{"from": 0, "to": 1, "count": {}}}}}, "params": {{"prices": "price.txt"}})",
+        arms));
+    // Repeated seeds, and arms that are in pieces since their file has changed.
+    for (const char* price : {"1", "2"}) {
+      scratch.write("price.txt", price);
+      sweep(1, {"--db", price + db, "--watch", fmt::format("stats:role=cell,to={}", price)});
+      sweep(1, {"--db", price + db});
+    }
+    week(1, {"merge", "1" + db, "2" + db, "--db", db}, 0);
+    const support::Sql file(scratch / db);
+    EXPECT_EQ(file.value("SELECT count(*) FROM sweep_summary WHERE metric = 'price'"), 2 * arms);
+    return file.steps();
+  };
+  EXPECT_LT(steps_for(120), 5 * steps_for(30));
+}
+
 TEST_F(Counting, EveryNameThatARefusalSuggestsChoosesOneArm) {
   scratch.write("price.txt", "10");
   for (const std::string keys :

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <lockstep/schema/archive.hpp>
@@ -157,8 +157,8 @@ std::string Archive::study(std::int64_t run) const {
   return rows.next() ? std::string(rows.text(0)) : "";
 }
 
-Rows& Archive::final_values(std::int64_t run) const {
-  return prepared(Layout::final_values_of_run, {run});
+Rows& Archive::final_values(const std::vector<std::int64_t>& runs) const {
+  return prepared(Layout::final_values_of_runs, {fmt::format("[{}]", fmt::join(runs, ","))});
 }
 
 Rows& Archive::metrics_in(std::int64_t run, std::int64_t from, std::int64_t to) const {

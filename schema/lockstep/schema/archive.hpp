@@ -67,8 +67,8 @@ class Archive {
 
   // These two are valid until they are asked for again.
 
-  /// (name, value, watcher, its last tick) of a finished run's final metrics.
-  [[nodiscard]] Rows& final_values(std::int64_t run) const;
+  /// (name, value, watcher, its last tick, index of the run) of final metrics, run by run.
+  [[nodiscard]] Rows& final_values(const std::vector<std::int64_t>& runs) const;
 
   /// (name, value, tick) of a run's metrics in these ticks, in order.
   [[nodiscard]] Rows& metrics_in(std::int64_t run, std::int64_t from, std::int64_t to) const;

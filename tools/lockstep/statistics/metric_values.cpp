@@ -30,24 +30,27 @@ ValuesByMetric final_values(const schema::Archive& archive, const Pool& pool,
     std::vector<Candidate> candidates{};
   };
   std::map<std::string, Metric> metrics;
+  std::vector<const PooledRun*> finished;
+  std::vector<std::int64_t> ids;
   for (const PooledRun& run : pool.runs) {
-    if (!run.has_finished()) continue;
-    // Names come in order, and mostly as in the run before.
-    auto next = metrics.begin();
-    for (schema::Rows& rows = archive.final_values(run.id); rows.next(); ++next) {
-      const std::string_view name = rows.text(0);
-      if (next == metrics.end() || next->first != name)
-        next = metrics.try_emplace(std::string(name), choice.wants(name)).first;
-      if (!next->second.is_wanted) continue;
-      Candidate& candidate = candidate_for(next->second.candidates, rows.text(2),
-                                           rows.cell(3).index() == 0 ? never : rows.integer(3));
-      candidate.standing = std::max<std::string_view>(candidate.standing, run.standing);
-      MetricValues& values = candidate.values;
-      if (!values.seeds.empty() && values.seeds.back() == run.seed) continue;
-      values.seeds.push_back(run.seed);
-      values.runs.push_back(run.id);
-      values.values.push_back(number_of(rows.value(1)));
-    }
+    if (run.has_finished()) ids.push_back(finished.emplace_back(&run)->id);
+  }
+  // Names come in order, and mostly as in the run before.
+  auto next = metrics.end();
+  for (schema::Rows& rows = archive.final_values(ids); rows.next(); ++next) {
+    const std::string_view name = rows.text(0);
+    if (next == metrics.end() || next->first != name)
+      next = metrics.try_emplace(std::string(name), choice.wants(name)).first;
+    if (!next->second.is_wanted) continue;
+    const PooledRun& run = *finished[rows.integer(4)];
+    Candidate& candidate = candidate_for(next->second.candidates, rows.text(2),
+                                         rows.cell(3).index() == 0 ? never : rows.integer(3));
+    candidate.standing = std::max<std::string_view>(candidate.standing, run.standing);
+    MetricValues& values = candidate.values;
+    if (!values.seeds.empty() && values.seeds.back() == run.seed) continue;
+    values.seeds.push_back(run.seed);
+    values.runs.push_back(run.id);
+    values.values.push_back(number_of(rows.value(1)));
   }
   ValuesByMetric best;
   for (auto& [name, metric] : metrics) {
@@ -62,7 +65,7 @@ ValuesByMetric final_values(const schema::Archive& archive, const Pool& pool,
 std::set<std::string, std::less<>> taken_otherwise(const schema::Archive& archive, std::int64_t run,
                                                    const ValuesByMetric& finals) {
   std::set<std::string, std::less<>> names;
-  for (schema::Rows& rows = archive.final_values(run); rows.next();) {
+  for (schema::Rows& rows = archive.final_values({run}); rows.next();) {
     const auto counted = finals.find(rows.text(0));
     if (counted != finals.end() && counted->second.measure.watcher != rows.text(2))
       names.emplace(rows.text(0));

@@ -127,7 +127,7 @@ std::string Reuse::departure_in(const std::vector<Match>& sample, int processes,
     for (const Match& match : sample) {
       checks.emplace_back(StoredRun({db_, std::to_string(match.run)}, archive));
       schema::NamedValues& values = metrics.emplace_back();
-      for (schema::Rows& rows = archive.final_values(match.run); rows.next();)
+      for (schema::Rows& rows = archive.final_values({match.run}); rows.next();)
         values.emplace_back(rows.text(0), rows.value(1));
     }
   }

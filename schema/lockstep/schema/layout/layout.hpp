@@ -90,8 +90,8 @@ class Layout {
 
   // Studies: studies.cpp.
 
-  /// SQL for (name, value, watcher, until) of the run ?1.
-  static const char* const final_values_of_run;
+  /// SQL for Archive::final_values(), of the runs in the JSON array ?1.
+  static const char* const final_values_of_runs;
 
   void add_plan(const std::string& build_id, const std::vector<PlannedArm>& arms,
                 const std::vector<std::int64_t>& seeds);

@@ -22,8 +22,9 @@ std::string plans_with_runs(const std::string& condition) {
 
 }  // namespace
 
-const char* const Layout::final_values_of_run =
-    "SELECT name, value, watcher, until FROM _final_values WHERE run = ?1";
+const char* const Layout::final_values_of_runs =
+    "SELECT name, v.value, watcher, until, listed.key "
+    "FROM json_each(?1) AS listed CROSS JOIN _final_values AS v ON run = listed.value";
 
 void Layout::create_study_tables() {
   for (const auto& [table, column] : {std::pair{"runs", "libraries"},
