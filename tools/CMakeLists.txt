@@ -7,6 +7,8 @@ add_library(lockstep_tools STATIC ${sources} "${assets}")
 add_library(lockstep::tools ALIAS lockstep_tools)
 target_include_directories(lockstep_tools PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(lockstep_tools PUBLIC lockstep::observers PRIVATE Boost::program_options ${CMAKE_DL_LIBS})
+# For CrashGuard.
+target_link_options(lockstep_tools INTERFACE "LINKER:--wrap=_exit,--wrap=_Exit,--undefined=__wrap__exit")
 target_precompile_headers(lockstep_tools PRIVATE
   <fmt/format.h> <iostream> <lockstep/kernel.hpp> <nlohmann/json.hpp>)
 # Files that are compiled together instantiate the JSON library once.

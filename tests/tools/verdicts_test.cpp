@@ -172,6 +172,7 @@ TEST_F(Verdicts, ARunThatAnotherBuildResumesSaysSoAndFindsItsFiles) {
 TEST_F(Verdicts, AModelThatExitsOrCrashesIsPlaced) {
   for (const auto& [trouble, error] : std::vector<std::pair<std::string, std::string>>{
            {"exit", "tick 5: agent 7 (Cell): the process exited with code 0"},
+           {"exit_at_once", "tick 5: agent 7 (Cell): the process exited with code 0"},
            {"exit_in_procedure", "tick 5: agent 7 (Cell): the process exited with code 0"},
            {"abort", "tick 5: agent 7 (Cell): the process died of signal 6"},
            {"abort_at_the_end", "the process died of signal 6"},
@@ -236,6 +237,14 @@ TEST_F(Verdicts, ARerunDoesNotOverruleADifferenceThatTheRecordShows) {
                   .code,
               0);
   EXPECT_EQ(week(1, {"compare", "1", "2"}, 1)["verdict"], "different");
+}
+
+TEST_F(Verdicts, ARerunThatCrashesStillLeavesAVerdict) {
+  for (const char* nudge : {"nudge=0", "nudge=1"})
+    week(1, {"run", "dish", "--seed", "3", "-p", "change=crash", "-p", nudge}, 0);
+  const Json result = week(2, {"compare", "1", "2"}, 1);
+  EXPECT_EQ(result["verdict"], "different");
+  EXPECT_THAT(result["unseen"].dump(), HasSubstr("tick 5: the process died of signal 6"));
 }
 
 TEST_F(Verdicts, TasksThatALauncherHasNotConnectedRefuseUnlessEachHasAShare) {

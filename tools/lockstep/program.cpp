@@ -50,7 +50,10 @@ int dispatch(const std::string& program, std::span<const char* const> argv,
     std::cout << help(command, program);
     return exit_ok;
   }
-  if (const auto crash = CrashGuard::inherited()) return explain_crash(*crash, arguments, catalog);
+  if (const auto crash = CrashGuard::inherited()) {
+    return command.can_do_without_reruns ? command.execute(arguments, catalog)
+                                         : explain_crash(*crash, arguments, catalog);
+  }
   const CrashGuard guard(argv);
   return command.execute(arguments, catalog);
 }

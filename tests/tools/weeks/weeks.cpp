@@ -21,6 +21,7 @@ constexpr auto enum_names(Change /*tag*/) {
 enum class Trouble : std::uint8_t {
   none,
   exit,
+  exit_at_once,
   abort,
   overflow,
   hang,
@@ -41,6 +42,7 @@ enum class Trouble : std::uint8_t {
 constexpr auto enum_names(Trouble /*tag*/) {
   return std::array{"none",
                     "exit",
+                    "exit_at_once",
                     "abort",
                     "overflow",
                     "hang",
@@ -118,6 +120,7 @@ struct Cell {
   void go_wrong(Self& self, const Params& params) {
     const bool is_unlucky = self.sim.seed() % 3 == 0;
     if (params.trouble == Trouble::exit) std::exit(0);
+    if (params.trouble == Trouble::exit_at_once) std::_Exit(0);
     if (params.trouble == Trouble::abort || (is_changed(params, Change::crash) && is_unlucky))
       std::abort();
     if (params.trouble == Trouble::overflow) mass = descend(0);

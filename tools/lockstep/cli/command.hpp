@@ -39,6 +39,7 @@ struct Command {
   std::vector<Option> options;
   std::vector<std::string> examples{};
   int (*execute)(const Arguments& arguments, const Catalog& catalog);
+  bool can_do_without_reruns = false;  ///< Then it starts again if a model crashes in one.
 };
 
 std::string help(const Command& command, const std::string& program);

@@ -68,7 +68,8 @@ Command compare_command() {
            json_option},
       .examples = {"1 2", "old.db:3 last --tolerance 1e-9", "--groups ants=10 ants=100",
                    "--groups old.db:base new.db:base --metric result --margin 2%"},
-      .execute = execute_compare};
+      .execute = execute_compare,
+      .can_do_without_reruns = true};
 }
 
 }  // namespace lockstep

@@ -149,7 +149,8 @@ Command report_command() {
                  "\nA sweep is named as a group: by its label, parameter values or file.",
       .options = {{"output,o", "FILE", "The page (default: report.html)"}, db_option, json_option},
       .examples = {"last -o run.html", "1 2 -o difference.html", "grazing -o sweep.html"},
-      .execute = execute_report};
+      .execute = execute_report,
+      .can_do_without_reruns = true};
 }
 
 }  // namespace lockstep

@@ -3,7 +3,9 @@
 #include <lockstep/comparison/explanation.hpp>
 #include <lockstep/comparison/record.hpp>
 #include <lockstep/comparison/rerun.hpp>
+#include <lockstep/experiment/crash_site.hpp>
 #include <lockstep/experiment/provenance.hpp>
+#include <lockstep/processes/crash_guard.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -146,6 +148,8 @@ class Inquest {
   }
 
   Explanation from_rerun() {
+    if (const auto crash = CrashGuard::inherited())
+      throw std::runtime_error(place_of_death(crash->tick) + crash->cause);
     Explanation explanation;
     explanation.source = Source::rerun;
     if (comparison_.has_gaps) {

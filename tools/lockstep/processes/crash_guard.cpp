@@ -12,6 +12,12 @@
 #include <utility>
 
 namespace lockstep {
+
+// The linker sends the program's calls of _exit and _Exit, which run no handlers, through us.
+[[noreturn]] void real_exit(int code) asm("__real__exit");
+[[noreturn]] void wrapped_exit(int code) asm("__wrap__exit");
+[[noreturn]] void wrapped_standard_exit(int code) asm("__wrap__Exit");
+
 namespace {
 
 constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
@@ -40,7 +46,7 @@ bool is_guarded() { return prepared != nullptr && prepared->process == getpid();
          const_cast<char* const*>(prepared->environment.data()));
   constexpr std::string_view message = "the model has crashed, or called exit()\n";
   std::ignore = write(STDERR_FILENO, message.data(), message.size());
-  _exit(exit_failed);
+  real_exit(exit_failed);
 }
 
 void on_fatal_signal(int number) {
@@ -69,6 +75,13 @@ void replace_handlers(void (*old)(int), void (*handler)(int)) {
 }
 
 }  // namespace
+
+void wrapped_exit(int code) {
+  on_early_exit(code, nullptr);
+  real_exit(code);
+}
+
+void wrapped_standard_exit(int code) { wrapped_exit(code); }
 
 CrashGuard::CrashGuard(std::span<const char* const> argv) {
   prepared = new Preparations;
@@ -107,7 +120,6 @@ std::optional<CrashGuard::Crash> CrashGuard::inherited() {
   (facts >> status >> crash.tick >> crash.run).ignore();
   std::getline(facts, crash.db, '\0');
   crash.cause = cause_of_death(status);
-  unsetenv(crash_variable);
   return crash;
 }
 

@@ -1,4 +1,5 @@
-// While one of these exists, a model that crashes or calls exit() cannot end the process quietly.
+// While one of these exists, a model that crashes or calls exit() or _exit() cannot end the process
+// quietly.
 //
 // Nothing in a crashed process can be trusted. So the guard starts the program afresh in its place,
 // with the same arguments, and that one explains what has happened.
