@@ -76,8 +76,9 @@ void replace_handlers(void (*old)(int), void (*handler)(int)) {
 
 }  // namespace
 
+// Any other code already says that the run has failed, and may come from the user's signal handler.
 void wrapped_exit(int code) {
-  on_early_exit(code, nullptr);
+  if (code == 0) on_early_exit(code, nullptr);
   real_exit(code);
 }
 
