@@ -64,9 +64,7 @@ void Verification::load_expectation() {
 
 Experiment Verification::experiment(std::size_t run) const {
   if (!plan_) return *single_;
-  Experiment experiment = plan_->experiment(run / plan_->replicates());
-  experiment.seed = plan_->seed_of(run % plan_->replicates());
-  return experiment;
+  return plan_->experiment(run / plan_->replicates(), run % plan_->replicates());
 }
 
 Json Verification::identity_of(std::size_t run) const {

@@ -63,12 +63,6 @@ Backlog::Rules rules_from(const Arguments& arguments, const schema::Provenance& 
   return rules;
 }
 
-std::vector<std::int64_t> seeds_of(const Plan& plan) {
-  std::vector<std::int64_t> seeds(plan.replicates());
-  for (std::size_t replicate = 0; std::int64_t& seed : seeds) seed = plan.seed_of(replicate++);
-  return seeds;
-}
-
 // Returns the runs that stand for jobs.
 auto reuse_runs(const Plan& plan, Backlog& backlog, const ShiftRules& rules, int processes,
                 const Arguments& arguments, const Catalog& catalog) {
@@ -123,7 +117,7 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, const schema:
   const Interruption interruption(nullptr);
   schema::Store store(arguments.db());
   store.require_free(check.series);
-  store.plan(origin.build_id, check.arms, seeds_of(plan));
+  store.plan(origin.build_id, check.arms, plan.seeds());
   if (!reused.empty()) store.reuse(origin.build_id, reused);
   if (!backlog.outranked.empty()) store.renew(backlog.outranked);
   ranks_are_busy = true;

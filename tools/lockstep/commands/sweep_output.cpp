@@ -33,9 +33,7 @@ std::string command_to_repeat(const Plan& plan, const Job& job, const Arguments&
 void show_plan(const Plan& plan, const Backlog& backlog, const Arguments& arguments) {
   std::vector<std::size_t> to_do(plan.arms());
   for (const Job& job : backlog.jobs) ++to_do[job.arm];
-  std::vector<std::int64_t> seeds(plan.replicates());
-  for (std::size_t replicate = 0; replicate < seeds.size(); ++replicate)
-    seeds[replicate] = plan.seed_of(replicate);
+  std::vector<std::int64_t> seeds = plan.seeds();
   const std::size_t done = backlog.finished + backlog.failures.size();
   if (arguments.has("json")) {
     Report result{

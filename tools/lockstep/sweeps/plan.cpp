@@ -112,6 +112,12 @@ std::int64_t Plan::seed_of(std::size_t replicate) const {
       Random(Random(seed_, seed_stream).bits(), static_cast<std::int64_t>(replicate)).bits() >> 11);
 }
 
+std::vector<std::int64_t> Plan::seeds() const {
+  std::vector<std::int64_t> all(replicates());
+  for (std::size_t replicate = 0; std::int64_t& seed : all) seed = seed_of(replicate++);
+  return all;
+}
+
 Experiment Plan::experiment(std::size_t arm) const {
   const Point point = point_of(arm);
   Json document = base_;
@@ -123,6 +129,12 @@ Experiment Plan::experiment(std::size_t arm) const {
   Experiment experiment = resolve(document, catalog_);
   experiment.files = files;
   return experiment;
+}
+
+Experiment Plan::experiment(std::size_t arm, std::size_t replicate) const {
+  Experiment seeded = experiment(arm);
+  seeded.seed = seed_of(replicate);
+  return seeded;
 }
 
 std::vector<std::string> Plan::arguments_for(std::size_t arm, std::size_t replicate) const {

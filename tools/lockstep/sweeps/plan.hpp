@@ -32,9 +32,10 @@ class Plan {
 
   /// Replicates count from 0, and the first has the file's own seed.
   [[nodiscard]] std::int64_t seed_of(std::size_t replicate) const;
+  [[nodiscard]] std::vector<std::int64_t> seeds() const;
 
-  /// With the first replicate's seed.
-  [[nodiscard]] Experiment experiment(std::size_t arm) const;
+  [[nodiscard]] Experiment experiment(std::size_t arm) const;  ///< With the first replicate's seed.
+  [[nodiscard]] Experiment experiment(std::size_t arm, std::size_t replicate) const;
 
   /// The arguments that make `run FILE` do one run of the plan.
   [[nodiscard]] std::vector<std::string> arguments_for(std::size_t arm,

@@ -133,9 +133,8 @@ std::string Reuse::departure_in(const std::vector<Match>& sample, int processes,
   }
   const auto work = [&](std::size_t index) {
     Child::allow_seconds(timeout);
-    Experiment experiment = plan_.experiment(sample[index].job.arm);
-    experiment.seed = plan_.seed_of(sample[index].job.replicate());
-    return rerun(experiment, checks[index], metrics[index]);
+    const Job& job = sample[index].job;
+    return rerun(plan_.experiment(job.arm, job.replicate()), checks[index], metrics[index]);
   };
   std::string departure;
   in_children(sample.size(), processes, work, [&](std::size_t /*index*/, const Child::End& end) {

@@ -192,8 +192,7 @@ class Shift {
                    std::int64_t start) {
     history_.seconds += seconds;
     ++history_.runs;
-    Experiment experiment = plan_.experiment(job.arm);
-    experiment.seed = plan_.seed_of(job.replicate());
+    const Experiment experiment = plan_.experiment(job.arm, job.replicate());
     const Tick tick = end.whereabouts.tick;
     const std::string error =
         end.timed_out ? fmt::format("model {}, {}{}", experiment.model->name, place_of_death(tick),
