@@ -16,11 +16,11 @@ set_target_properties(lockstep_tools PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 # Most of this code runs once a command, and full optimisation would only slow the first build.
 target_compile_options(lockstep_tools PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_source_files_properties(
-  lockstep/cli/output.cpp lockstep/comparison/evidence.cpp lockstep/processes/lasting_state.cpp
-  lockstep/report/playback.cpp
+  lockstep/common/output.cpp lockstep/analysis/comparison/evidence.cpp lockstep/experiments/processes/lasting_state.cpp
+  lockstep/analysis/report/playback.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
-set_source_files_properties(lockstep/build_info.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(lockstep/experiment/provenance.cpp
+set_source_files_properties(lockstep/common/build_info.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(lockstep/experiments/processes/provenance.cpp
   PROPERTIES COMPILE_DEFINITIONS "LOCKSTEP_VERSION=\"${PROJECT_VERSION}\"")
 
 option(LOCKSTEP_MPI "Let sweeps use MPI, if it is installed" ON)

@@ -1,13 +1,13 @@
 // A libFuzzer target for the parsers that are Lockstep's own. The first byte picks one. Each must
 // accept its input or refuse it as bad, and do nothing else.
 #include <iostream>
-#include <lockstep/cli/prompt.hpp>
-#include <lockstep/experiment/spelling.hpp>
+#include <lockstep/analysis/selection/run_selection.hpp>
+#include <lockstep/experiments/definition/spelling.hpp>
+#include <lockstep/experiments/plans/plan.hpp>
+#include <lockstep/front_ends/prompt/prompt.hpp>
 #include <lockstep/model/csv.hpp>
-#include <lockstep/runs/run_selection.hpp>
 #include <lockstep/schema/file/temporary_folder.hpp>
 #include <lockstep/spaces.hpp>
-#include <lockstep/sweeps/plan.hpp>
 #include <models.hpp>
 #include <sstream>
 

@@ -1,7 +1,7 @@
 // Tests of groups of runs, and summaries of sweeps. The reference values are SciPy's.
+#include <lockstep/analysis/statistics/group_test.hpp>
+#include <lockstep/analysis/statistics/inference.hpp>
 #include <lockstep/numbers/random.hpp>
-#include <lockstep/statistics/group_test.hpp>
-#include <lockstep/statistics/inference.hpp>
 #include <support/cli.hpp>
 
 namespace {

@@ -1,7 +1,7 @@
 // Exit code 0 needs all the evidence: of `compare`, `resume`, `verify`, and models that go wrong.
 #include <csignal>
+#include <lockstep/analysis/statistics/inference.hpp>
 #include <lockstep/recording.hpp>
-#include <lockstep/statistics/inference.hpp>
 #include <support/weeks.hpp>
 
 namespace {

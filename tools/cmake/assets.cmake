@@ -1,4 +1,4 @@
-# Defines what lockstep/cli/assets.hpp declares, in the source file that `assets` names.
+# Defines what lockstep/common/assets.hpp declares, in the source file that `assets` names.
 find_file(LOCKSTEP_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
   DOC "Chart.js 3, built for a script element")
 
@@ -13,7 +13,7 @@ function(embed before after)
   set(definitions "${definitions})asset\"${after}\n" PARENT_SCOPE)
 endfunction()
 
-set(page "${CMAKE_CURRENT_SOURCE_DIR}/lockstep/report/page")
+set(page "${CMAKE_CURRENT_SOURCE_DIR}/lockstep/analysis/report/page")
 set(definitions "")
 embed("const char* const html = " ";" "${page}/page.html")
 embed("const char* const style = " ";" "${page}/page.css")
@@ -30,5 +30,5 @@ string(APPEND definitions "}; }\n")
 
 set(assets "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
 file(CONFIGURE OUTPUT "${assets}" @ONLY
-  CONTENT "#include <lockstep/cli/assets.hpp>\nnamespace lockstep::assets {\n@definitions@}\n")
+  CONTENT "#include <lockstep/common/assets.hpp>\nnamespace lockstep::assets {\n@definitions@}\n")
 set_source_files_properties("${assets}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

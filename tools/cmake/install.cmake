@@ -28,6 +28,11 @@ install(DIRECTORY kernel/lockstep observers/lockstep schema/lockstep
   DESTINATION include FILES_MATCHING PATTERN "*.hpp")
 file(GLOB public_headers CONFIGURE_DEPENDS tools/lockstep/*.hpp)
 install(FILES ${public_headers} DESTINATION include/lockstep)
+# Those that the public headers and each program's generated build_info() include.
+foreach(header IN ITEMS common/build_info.hpp experiments/definition/catalog.hpp)
+  get_filename_component(folder ${header} DIRECTORY)
+  install(FILES tools/lockstep/${header} DESTINATION include/lockstep/${folder})
+endforeach()
 install(FILES tools/completion.bash DESTINATION share/bash-completion/completions RENAME lockstep)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/lockstep)
 install(DIRECTORY docs DESTINATION share/doc/lockstep)

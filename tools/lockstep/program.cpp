@@ -3,11 +3,11 @@
 #include <csignal>
 #include <filesystem>
 #include <iostream>
-#include <lockstep/cli/interruption.hpp>
-#include <lockstep/commands/commands.hpp>
-#include <lockstep/experiment/experiment.hpp>
-#include <lockstep/experiment/provenance.hpp>
-#include <lockstep/processes/lasting_state.hpp>
+#include <lockstep/experiments/definition/experiment.hpp>
+#include <lockstep/experiments/processes/interruption.hpp>
+#include <lockstep/experiments/processes/lasting_state.hpp>
+#include <lockstep/experiments/processes/provenance.hpp>
+#include <lockstep/front_ends/commands/commands.hpp>
 #include <lockstep/program.hpp>
 
 namespace lockstep {
@@ -59,14 +59,6 @@ int dispatch(const std::string& program, std::span<const char* const> argv,
 }
 
 }  // namespace
-
-std::vector<Command> all_commands() {
-  return {new_command(),     models_command(), watchers_command(), run_command(),
-          runs_command(),    show_command(),   query_command(),    schema_command(),
-          export_command(),  report_command(), compare_command(),  replay_command(),
-          resume_command(),  verify_command(), audit_command(),    sweep_command(),
-          summary_command(), merge_command(),  delete_command(),   complete_command()};
-}
 
 int main(int argc, const char* const* argv, Catalog catalog) {
   LastingState::note_start(__builtin_frame_address(0), static_cast<const void*>(argv));

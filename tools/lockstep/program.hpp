@@ -2,17 +2,11 @@
 //   int main(int argc, char** argv) { return lockstep::main(argc, argv, {.models = {model}}); }
 #pragma once
 
+#include <lockstep/experiments/definition/catalog.hpp>
 #include <lockstep/kernel.hpp>
 #include <lockstep/observers.hpp>
-#include <vector>
 
 namespace lockstep {
-
-/// What a program offers, besides the built-in watchers.
-struct Catalog {
-  std::vector<Model> models;
-  std::vector<WatcherType> watchers{};
-};
 
 /// Runs the command that the arguments name, and returns its exit code.
 int main(int argc, const char* const* argv, Catalog catalog);

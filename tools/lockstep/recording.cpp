@@ -1,6 +1,6 @@
 #include <iostream>
-#include <lockstep/experiment/execution.hpp>
-#include <lockstep/experiment/provenance.hpp>
+#include <lockstep/experiments/processes/provenance.hpp>
+#include <lockstep/experiments/running/execution.hpp>
 #include <lockstep/recording.hpp>
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 // The module that implements Cluster. MPI's default on an error is to end the job, with a message.
 #include <mpi.h>
 
-#include <lockstep/processes/cluster.hpp>
+#include <lockstep/experiments/processes/cluster.hpp>
 
 namespace {
 

@@ -29,7 +29,7 @@ endif()
 string(STRIP "${flags}" flags)
 
 file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT [[
-#include <lockstep/build_info.hpp>
+#include <lockstep/common/build_info.hpp>
 lockstep::BuildInfo lockstep::build_info() {
   return {"@commit@", @dirty@, R"fact(@compiler@)fact", R"fact(@flags@)fact"};
 }

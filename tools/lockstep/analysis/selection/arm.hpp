@@ -1,0 +1,31 @@
+// A pool of runs, with what sets it apart from others.
+#pragma once
+
+#include <lockstep/experiments/stored/pool.hpp>
+#include <lockstep/model/input.hpp>
+
+namespace lockstep {
+
+struct Arm : Pool {
+  std::string model{};
+  std::string label{};
+  std::string study{};  ///< The sweep's label, if `label` is that of its point.
+
+  /// As conditions_of() gives them, and the digest of each file under "file <path>".
+  Json conditions{};
+};
+
+/// In the order of the sweeps and their plans, after those that have no plan.
+std::vector<Arm> arms_of(const schema::Archive& archive);
+
+/// What decides a run but for its seed, as one flat object: the model, the limit, the
+/// interventions and each parameter.
+Json conditions_of(Json experiment);
+
+/// The conditions in which the arms differ, with "label" among them if that does.
+std::vector<std::string> varying_conditions(const std::vector<Arm>& arms);
+
+/// One of those. Null if the arm lacks it.
+Json condition_of(const Arm& arm, const std::string& name);
+
+}  // namespace lockstep

@@ -1,0 +1,5 @@
+// What a program says of itself if it links the library without lockstep_add_executable. The linker
+// takes this file only if nothing else defines the function.
+#include <lockstep/common/build_info.hpp>
+
+lockstep::BuildInfo lockstep::build_info() { return {"", false, "", ""}; }

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include <lockstep/experiments/processes/child.hpp>
+#include <lockstep/experiments/running/crash_site.hpp>
+#include <lockstep/experiments/running/trial.hpp>
+
+namespace lockstep {
+namespace {
+
+constexpr double seconds_for_tracing = 10;
+
+void trace_actors(const Simulation& sim) {
+  sim.actor_trace().listener = [&sim](Address agent) {
+    auto& actor = Whereabouts::here->actor = {};
+    if (agent <= outside || !sim.alive(agent)) return;
+    fmt::format_to_n(actor.data(), actor.size() - 1, "agent {} ({})", agent.id,
+                     sim.population().chunk(sim.population().find(agent)).type.name);
+  };
+}
+
+std::string run_into_crash(const Experiment& experiment, Tick tick) {
+  Child::keep_quiet();
+  Child::allow_seconds(seconds_for_tracing);
+  Trial trial(experiment);
+  if (tick == Whereabouts::set_up) trace_actors(trial.sim);
+  trial.set_up_silently();
+  if (tick > 0) trial.run_to(tick);
+  trace_actors(trial.sim);
+  trial.run_to(tick + 1);
+  return "";
+}
+
+}  // namespace
+
+std::string place_of_death(Tick tick) {
+  if (tick == Whereabouts::no_model) return "";
+  return tick == Whereabouts::set_up ? "set-up: " : fmt::format("tick {}: ", tick);
+}
+
+std::string find_crash_site(const Experiment& experiment, Tick tick, double seconds_to_crash) {
+  if (tick == Whereabouts::no_model || seconds_to_crash > 3 * seconds_for_tracing)
+    return place_of_death(tick);
+  const Child::End end = Child([&] { return run_into_crash(experiment, tick); }).wait();
+  const std::string actor = end.whereabouts.actor.data();
+  const bool is_known = !end.timed_out && end.whereabouts.tick == tick && !actor.empty();
+  return place_of_death(tick) + (is_known ? actor + ": " : "");
+}
+
+std::string timeout_error(double seconds) {
+  return fmt::format("it timed out after {} s (--timeout)", seconds);
+}
+
+bool is_timeout_error(const std::string& error) { return error.ends_with(" s (--timeout)"); }
+
+}  // namespace lockstep

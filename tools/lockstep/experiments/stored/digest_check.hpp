@@ -1,0 +1,50 @@
+// Checks a simulation, as it runs, against the digests of a stored run.
+#pragma once
+
+#include <lockstep/experiments/stored/divergence.hpp>
+#include <lockstep/experiments/stored/stored_run.hpp>
+#include <lockstep/recorder/digest_plan.hpp>
+
+namespace lockstep {
+
+class DigestCheck {
+ public:
+  /// Copies what it needs, so that the file is not held open for reading.
+  explicit DigestCheck(const StoredRun& run);
+  DigestCheck(const DigestCheck&) = delete;
+  DigestCheck& operator=(const DigestCheck&) = delete;
+
+  /// Before the simulation starts. The tick at which a digest differs then fails, so that no row of
+  /// it is kept. With `name_parts`, the file is opened again to say what differs.
+  void attach(Simulation& sim, bool name_parts = true);
+
+  /// The clock must be made to stop at each of these, as the stored run's did.
+  [[nodiscard]] std::vector<Tick> ticks() const;
+
+  /// Notes a divergence, and throws it.
+  [[noreturn]] void depart(Tick tick, const std::string& how,
+                           Divergence::Reason reason = Divergence::Reason::length,
+                           const std::vector<std::string>& parts = {});
+
+  std::size_t checked = 0;
+  std::optional<Divergence> divergence;
+  std::string departure;  ///< The divergence in words.
+
+ private:
+  struct Listener;
+  struct Stored {
+    Tick tick;
+    std::uint64_t digest;
+    std::optional<std::int64_t> history;
+  };
+
+  void check(const Simulation& sim, bool name_parts);
+
+  std::string name_;
+  std::string file_;
+  std::int64_t run_;
+  std::vector<Stored> stored_;
+  detail::History history_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,37 @@
+// Lets runs of earlier builds stand for jobs, once reruns have shown that the code gives the same.
+#pragma once
+
+#include <lockstep/experiments/sweeps/backlog.hpp>
+
+namespace lockstep {
+
+class Reuse {
+ public:
+  /// Finds the finished runs whose experiment is a job's, if a parameter that they predate has its
+  /// default, and whose files are unchanged. Of several builds, only the newest is asked.
+  Reuse(const Plan& plan, const std::vector<Job>& jobs, const std::string& db,
+        const std::string& build_id, const Catalog& catalog);
+
+  /// Reruns some runs of each build, and drops all of a build that one of them contradicts.
+  /// Returns a line on each build.
+  std::string check(int processes, double timeout);
+
+  /// Takes the jobs that have a run out of the backlog. Returns those runs, each with its place.
+  std::vector<std::pair<std::int64_t, schema::SweepPlace>> take_from(Backlog& backlog) const;
+
+ private:
+  struct Match {
+    Job job;
+    std::int64_t run;
+  };
+
+  /// How a rerun departs from one of the sample; empty if none does.
+  [[nodiscard]] std::string departure_in(const std::vector<Match>& sample, int processes,
+                                         double timeout) const;
+
+  const Plan& plan_;
+  std::string db_;
+  std::map<std::string, std::vector<Match>> by_build_;  // In the order of the plan.
+};
+
+}  // namespace lockstep

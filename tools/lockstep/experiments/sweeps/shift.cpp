@@ -1,0 +1,224 @@
+#include <fmt/core.h>
+
+#include <future>
+#include <iostream>
+#include <lockstep/experiments/processes/child.hpp>
+#include <lockstep/experiments/processes/interruption.hpp>
+#include <lockstep/experiments/processes/lasting_state.hpp>
+#include <lockstep/experiments/running/crash_site.hpp>
+#include <lockstep/experiments/running/execution.hpp>
+#include <lockstep/experiments/sweeps/shift.hpp>
+
+namespace lockstep {
+namespace {
+
+using ShiftClock = std::chrono::steady_clock;
+
+// Short enough that the jobs are shared out evenly, and that a kill loses little.
+constexpr std::chrono::milliseconds shift_length(400);
+
+// Above this, a process for each run costs about a tenth more.
+constexpr double tiny_run_seconds = 0.005;
+
+// How far a stretch has got. Its child keeps this up to date, since it may die.
+struct StretchProgress {
+  std::size_t done = 0;
+  std::int64_t spooled = 0;  // The size of the spool after those.
+  double seconds = 0;
+  std::uint64_t last_result = 0;  // A hash of all that the last of them gave.
+  Status last_status = Status::finished;
+  bool changed_state = false;
+};
+
+struct Stretch : StretchProgress {
+  Child::End end;
+};
+
+std::uint64_t hash_of_result(const RunResult& result, const Recorder& recorder) {
+  std::string text = fmt::format("{} {} {}", result.checkpoint.digest, result.error,
+                                 recorder.history().value_or(0));
+  for (const auto& [name, value] : recorder.final_metrics())
+    std::visit(
+        [&]<class T>(const T& held) {
+          if constexpr (std::is_arithmetic_v<T>) text += std::to_string(word_of(held));
+        },
+        value);
+  return hash_text(text);
+}
+
+class Shift {
+ public:
+  Shift(const Plan& plan, const ShiftRules& rules, ShiftHistory& history)
+      : plan_(plan), rules_(rules), history_(history) {}
+
+  std::size_t work(std::span<const Job> jobs, schema::Spool& spool) {
+    std::size_t done = 0;
+    while (done < jobs.size() && !must_stop_ && Interruption::signal() == 0) {
+      const bool is_alone = !may_share() || done + 1 == jobs.size() || died_in_company_;
+      done += is_alone ? run_alone(jobs[done], spool) : run_together(jobs.subspan(done), spool);
+      must_stop_ = must_stop_ || (done > 0 && is_over() && !died_in_company_);
+    }
+    return done;
+  }
+
+ private:
+  std::size_t run_alone(const Job& job, schema::Spool& spool) {
+    const auto begun = ShiftClock::now();
+    const Stretch stretch = run_stretch({&job, 1}, spool);
+    if (stretch.done == 0)
+      store_crash(job, stretch.end, detail::seconds_since(begun), spool, stretch.spooled);
+    if (std::exchange(died_in_company_, false) && stretch.done == 1 &&
+        stretch.last_status != Status::interrupted)
+      history_.keeps_state = true;
+    must_stop_ =
+        rules_.stop_on_failure && (stretch.done == 0 || stretch.last_status == Status::failed);
+    return 1;
+  }
+
+  std::size_t run_together(std::span<const Job> jobs, schema::Spool& spool) {
+    const std::int64_t start = spool.size();
+    const Stretch stretch = run_stretch(jobs, spool);
+    history_.changes_state = stretch.changed_state;
+    if (stretch.done > 0 && !is_same_alone(jobs[stretch.done - 1], stretch)) {
+      history_.keeps_state = Interruption::signal() == 0;
+      spool.truncate(start);
+      return 0;
+    }
+    // A run that has died is done again alone, which settles whose fault that is.
+    spool.truncate(stretch.spooled);
+    died_in_company_ = !stretch.end.crash.empty();
+    must_stop_ = rules_.stop_on_failure && stretch.last_status == Status::failed;
+    return stretch.done;
+  }
+
+  [[nodiscard]] bool is_over() const { return ShiftClock::now() > end_; }
+
+  [[nodiscard]] bool may_share() const {
+    return LastingState::can_be_watched() && !history_.changes_state && !history_.keeps_state &&
+           history_.seconds <= tiny_run_seconds * static_cast<double>(history_.runs);
+  }
+
+  Stretch run_stretch(std::span<const Job> jobs, schema::Spool& spool, bool quietly = false) {
+    const detail::Shared<StretchProgress> progress;
+    progress->spooled = spool.size();
+    Child child([&] {
+      if (quietly) Child::keep_quiet();
+      const auto work = [&] { run_in_turn(jobs, spool, *progress); };
+      jobs.size() == 1 ? work() : std::async(std::launch::async, work).get();  // For LastingState.
+      return "";
+    });
+    std::optional<Child::End> end;
+    for (bool passed_on = false; !(end = child.poll(20));) {
+      if (Interruption::signal() != 0 && !std::exchange(passed_on, true))
+        child.signal(Interruption::signal());
+    }
+    history_.seconds += progress->seconds;
+    history_.runs += progress->done;
+    return {*progress, *std::move(end)};
+  }
+
+  void run_in_turn(std::span<const Job> jobs, schema::Spool& spool,
+                   StretchProgress& progress) const {
+    const auto begun = ShiftClock::now();
+    std::optional<LastingState> state;
+    std::optional<Experiment> experiment;
+    for (const Job& job : jobs) {
+      Child::allow_seconds(rules_.timeout);
+      if (progress.done == 0 || job.arm != jobs[progress.done - 1].arm)
+        experiment = plan_.experiment(job.arm);
+      experiment->seed = plan_.seed_of(job.replicate());
+      if (jobs.size() > 1 && !state) state.emplace();
+      const auto [status, result] = run(*experiment, settings_for(job, spool));
+      progress = {progress.done + 1,
+                  spool.size(),
+                  detail::seconds_since(begun),
+                  result,
+                  status,
+                  state && state->has_changed()};
+      const bool must_stop = rules_.stop_on_failure && status == Status::failed;
+      if (progress.changed_state || must_stop || is_over() || Interruption::signal() != 0) break;
+    }
+  }
+
+  [[nodiscard]] RunSettings settings_for(const Job& job, schema::Spool& spool) const {
+    return {.db = {},
+            .provenance = rules_.provenance,
+            .console = &std::cerr,
+            .experiment_file = rules_.file,
+            .spool = &spool,
+            .id = job.id,
+            .sweep = job.place};
+  }
+
+  static std::pair<Status, std::uint64_t> run(const Experiment& experiment,
+                                              const RunSettings& settings) {
+    std::optional<Execution> execution;
+    try {
+      execution.emplace(experiment, settings);
+    } catch (...) {
+      const std::string error = "set-up: " + current_cause();
+      store_without_ticks(experiment, settings, "failed", error);
+      return {Status::failed, hash_text(error)};
+    }
+    Interruption::follow(&execution->sim());
+    const RunResult result = execution->record([&] {
+      while (!execution->run()) {
+        if (Interruption::signal() != 0) return Status::interrupted;
+      }
+      return Status::finished;
+    });
+    Interruption::follow(nullptr);
+    // Not even this error may be in the spool, so the parent is to note it.
+    if (result.error.starts_with("cannot store")) throw std::runtime_error(result.error);
+    return {result.status, hash_of_result(result, execution->recorder())};
+  }
+
+  static void store_without_ticks(const Experiment& experiment, const RunSettings& settings,
+                                  const std::string& status, const std::string& error) {
+    const auto sink = settings.spool->add_run(inputs_of(experiment, settings), {});
+    sink->commit({}, 0);
+    sink->end(status, error, schema::wall_time());
+  }
+
+  // After a signal there is no time to find out, and the stretch is lost.
+  bool is_same_alone(const Job& job, const Stretch& stretch) {
+    if (stretch.last_status == Status::interrupted) return false;
+    schema::Spool nowhere;
+    const Stretch alone = run_stretch({&job, 1}, nowhere, true);
+    return alone.done == 1 && alone.last_result == stretch.last_result;
+  }
+
+  void store_crash(const Job& job, const Child::End& end, double seconds, schema::Spool& spool,
+                   std::int64_t start) {
+    history_.seconds += seconds;
+    ++history_.runs;
+    const Experiment experiment = plan_.experiment(job.arm, job.replicate());
+    const Tick tick = end.whereabouts.tick;
+    const std::string error =
+        end.timed_out ? fmt::format("model {}, {}{}", experiment.model->name, place_of_death(tick),
+                                    timeout_error(rules_.timeout))
+        : tick == Whereabouts::no_model
+            ? end.crash
+            : fmt::format("model {}, {}{}", experiment.model->name,
+                          find_crash_site(experiment, tick, seconds), end.crash);
+    const char* const status = end.timed_out ? "failed" : "crashed";
+    if (!spool.end_run_at(start, status, error))
+      store_without_ticks(experiment, settings_for(job, spool), status, error);
+  }
+
+  const Plan& plan_;
+  const ShiftRules& rules_;
+  ShiftHistory& history_;
+  bool died_in_company_ = false;
+  bool must_stop_ = false;
+  ShiftClock::time_point end_ = ShiftClock::now() + shift_length;
+};
+
+}  // namespace
+
+std::size_t work_shift(const Plan& plan, const ShiftRules& rules, std::span<const Job> jobs,
+                       schema::Spool& spool, ShiftHistory& history) {
+  return Shift(plan, rules, history).work(jobs, spool);
+}
+
+}  // namespace lockstep

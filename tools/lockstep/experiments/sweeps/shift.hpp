@@ -1,0 +1,33 @@
+// A shift does some of a sweep's jobs, for a moment, and leaves their runs in a spool.
+//
+// Each run must come out as it would in a process of its own. Starting one costs more than a tiny
+// run, so such runs share a process, in a *stretch*. That ends for good as soon as a run changes
+// lasting state. The last run of each stretch is also done again alone, in case state lives
+// elsewhere.
+#pragma once
+
+#include <lockstep/experiments/sweeps/backlog.hpp>
+#include <lockstep/schema/spool.hpp>
+
+namespace lockstep {
+
+struct ShiftRules {
+  schema::Provenance provenance;
+  std::string file;    ///< The sweep's.
+  double timeout = 0;  ///< For each run, in seconds. 0 is none.
+  bool stop_on_failure = false;
+};
+
+/// What a worker has learnt of the model, from one shift to the next.
+struct ShiftHistory {
+  double seconds = 0;
+  std::size_t runs = 0;
+  bool changes_state = false;
+  bool keeps_state = false;  ///< A run has come out differently after others than alone.
+};
+
+/// Returns how many of the first jobs it has done, whether they finished, failed or crashed.
+std::size_t work_shift(const Plan& plan, const ShiftRules& rules, std::span<const Job> jobs,
+                       schema::Spool& spool, ShiftHistory& history);
+
+}  // namespace lockstep

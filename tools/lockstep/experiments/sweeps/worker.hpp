@@ -1,0 +1,53 @@
+// A worker takes some of a sweep's jobs, and brings back a spool with the runs that it has done.
+#pragma once
+
+#include <lockstep/experiments/processes/child.hpp>
+#include <lockstep/experiments/sweeps/shift.hpp>
+
+namespace lockstep {
+
+class SweepWorker {
+ public:
+  struct Delivery {
+    std::size_t done = 0;      ///< How many of the first jobs the spool holds.
+    bool keeps_state = false;  ///< As in ShiftHistory.
+    schema::Spool spool{};
+  };
+
+  SweepWorker() = default;
+  SweepWorker(const SweepWorker&) = delete;
+  SweepWorker& operator=(const SweepWorker&) = delete;
+  virtual ~SweepWorker() = default;
+
+  /// The jobs ascend by id.
+  virtual void assign(const std::vector<Job>& jobs) = 0;
+
+  /// Nothing while it is still at work.
+  virtual std::optional<Delivery> collect() = 0;
+
+  /// Has the present run end at a whole tick.
+  virtual void interrupt(int signal) = 0;
+
+  /// Drops its work at once, if it can. Otherwise that must still be collected.
+  virtual bool abandon() { return false; }
+};
+
+/// Works each shift in a child process.
+class LocalWorker final : public SweepWorker {
+ public:
+  LocalWorker(const Plan& plan, ShiftRules rules) : plan_(plan), rules_(std::move(rules)) {}
+
+  void assign(const std::vector<Job>& jobs) override;
+  std::optional<Delivery> collect() override;
+  void interrupt(int signal) override;
+  bool abandon() override;
+
+ private:
+  const Plan& plan_;
+  ShiftRules rules_;
+  detail::Shared<ShiftHistory> history_;
+  std::optional<schema::Spool> spool_;
+  std::optional<Child> child_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,71 @@
+// `run`: records one experiment.
+#include <fmt/core.h>
+
+#include <iostream>
+#include <lockstep/front_ends/commands/running.hpp>
+#include <lockstep/front_ends/prompt/inspection.hpp>
+#include <lockstep/front_ends/prompt/prompt.hpp>
+#include <nlohmann/json.hpp>
+#include <random>
+
+namespace lockstep {
+namespace {
+
+std::int64_t draw_seed() {
+  // Below 2^53, so that it survives tools that hold all numbers as doubles.
+  std::random_device source;
+  return std::uniform_int_distribution<std::int64_t>(0, (std::int64_t{1} << 53) - 1)(source);
+}
+
+int execute_run(const Arguments& arguments, const Catalog& catalog) {
+  Experiment experiment = experiment_from(arguments, catalog);
+  if (!experiment.seed) experiment.seed = draw_seed();
+  RunSettings settings = settings_from(arguments, arguments.db());
+  settings.experiment_file = file_of(arguments, catalog);
+  Execution execution = in_context(file_of(arguments, catalog), [&] {
+    return Execution(std::move(experiment), std::move(settings));
+  });
+  const RunResult result = record(execution, arguments, [&] {
+    if (arguments.has("interactive")) return converse(execution, console(arguments));
+    return run_until(execution, never) ? Status::finished : Status::interrupted;
+  });
+  const Simulation& sim = execution.sim();
+  if (result.status == Status::finished) std::cerr << list_idle_roles(sim, 5);
+  if (result.status == Status::finished && sim.halted()) {
+    // Nothing can wake them any more, which is often a slip.
+    if (!sim.stopped()) std::cerr << list_procedures(sim, 10);
+    if (sim.next_intervention() != never) {
+      std::cerr << fmt::format("The model halted before the intervention at tick {}.\n",
+                               sim.next_intervention());
+    }
+  }
+  return report(execution, result, arguments, Report::object());
+}
+
+}  // namespace
+
+Command run_command() {
+  return {
+      .name = "run",
+      .operands = {"MODEL|FILE.json"},
+      .summary = "Run an experiment, and record it in the database",
+      .details =
+          "Options override the file. Ctrl-C ends the run at the next whole tick, and keeps it.\n"
+          "The `models` and `watchers` commands list the parameters and the watchers.",
+      .options = with_run_options(
+          {{"seed", "N", "The seed (default: drawn at random, and stored)"},
+           ticks_option,
+           param_option,
+           {"one", nullptr, "Take a sweep file, and do the one run that --seed and -p say"},
+           {"interactive", nullptr,
+            "Start paused, at a prompt that can step, inspect and send requests"},
+           {"clock", "CLOCK", "simulation (default), or realtime, which is not reproducible"},
+           {"tick-length", "SECONDS", "Under the realtime clock (default: 0.01)"},
+           {"pace", "SECONDS", "Let each tick last at least this long"}}),
+      .examples = {"ants --seed 42 --ticks 500 -p ants=1000",
+                   "ants --watch samples:fields=x,y,every=10 --watch console",
+                   "experiment.json --label baseline"},
+      .execute = execute_run};
+}
+
+}  // namespace lockstep

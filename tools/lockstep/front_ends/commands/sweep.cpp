@@ -1,0 +1,193 @@
+// `sweep`: runs each arm of a plan with each replicate's seed, on one machine or many.
+#include <fmt/format.h>
+
+#include <iostream>
+#include <lockstep/experiments/plans/points.hpp>
+#include <lockstep/experiments/plans/ranges.hpp>
+#include <lockstep/experiments/processes/interruption.hpp>
+#include <lockstep/experiments/processes/provenance.hpp>
+#include <lockstep/experiments/sweeps/dispatch.hpp>
+#include <lockstep/experiments/sweeps/remote.hpp>
+#include <lockstep/experiments/sweeps/reuse.hpp>
+#include <lockstep/front_ends/commands/running.hpp>
+#include <lockstep/front_ends/commands/sweep_output.hpp>
+
+namespace lockstep {
+namespace {
+
+// An option overrides the file, so it fixes a parameter that the file varies, with its members.
+void pin(const std::string& name, Json& document) {
+  const auto take_out_of = [&](Json& values) {
+    for (auto entry = values.begin(); values.is_object() && entry != values.end();) {
+      const bool is_pinned = entry.key() == name || entry.key().starts_with(name + '.');
+      entry = is_pinned ? values.erase(entry) : std::next(entry);
+    }
+  };
+  if (document.contains("sweep")) take_out_of(document["sweep"]);
+  if (document.contains("points")) std::ranges::for_each(document["points"], take_out_of);
+}
+
+Json document_from(const Arguments& arguments, const Catalog& catalog) {
+  const std::string& file = arguments.operands()[0];
+  if (file_of(arguments, catalog).empty()) {
+    throw InputError(
+        fmt::format(R"(a sweep takes a file, such as {{"model": {}, "seed": 1, "replicates": 10}})",
+                    json_string(file)));
+  }
+  const std::string text = read_text_file(file);
+  Json document = in_context(file, [&] { return parse_json(text); });
+  in_context(file, [&] { read_points(document, files_beside(file), catalog); });
+  Json base = without_sweep(document);
+  apply_options(base, arguments, catalog);
+  const Json given = params_from_text(arguments.values("param"), {});
+  for (const auto& [name, value] : given.items()) pin(name, document);
+  document.update(base);
+  if (const auto count = arguments.value("replicates"))
+    document["replicates"] = value_from_text(*count, "integer");
+  return document;
+}
+
+Backlog::Rules rules_from(const Arguments& arguments, const schema::Provenance& provenance) {
+  Backlog::Rules rules{.build_id = provenance.build_id,
+                       .retry_failed = arguments.has("retry-failed")};
+  const std::optional<std::string> shard = arguments.value("shard");
+  if (!shard) return rules;
+  const std::size_t slash = shard->find('/');
+  if (slash == std::string::npos) throw InputError("--shard must be I/N, with I from 1 to N");
+  const auto number = [](const std::string& text, std::int64_t most) {
+    return Input(value_from_text(text, "integer"), "--shard").integer(1, most);
+  };
+  const std::int64_t shards = number(shard->substr(slash + 1), most_sweep_runs);
+  rules.shard = number(shard->substr(0, slash), shards) - 1;
+  rules.shards = shards;
+  return rules;
+}
+
+// Returns the runs that stand for jobs.
+auto reuse_runs(const Plan& plan, Backlog& backlog, const ShiftRules& rules, int processes,
+                const Arguments& arguments, const Catalog& catalog) {
+  Reuse reuse(plan, backlog.jobs, arguments.db(), rules.provenance.build_id, catalog);
+  if (!arguments.has("dry-run")) std::cerr << reuse.check(processes, rules.timeout);
+  return reuse.take_from(backlog);
+}
+
+int coordinate(const Arguments& arguments, const Catalog& catalog, const schema::Provenance& origin,
+               Cluster* cluster, bool& ranks_are_busy) {
+  const auto begun = std::chrono::steady_clock::now();
+  const std::string& file = arguments.operands()[0];
+  const Backlog::Rules share = rules_from(arguments, origin);
+  const ShiftRules rules{origin, file, timeout_of(arguments), arguments.has("stop-on-failure")};
+  if (cluster != nullptr && arguments.has("jobs"))
+    throw InputError("under MPI each rank does one run at a time, so there is no --jobs");
+  const int processes = cluster != nullptr ? 1 : jobs_of(arguments);
+  const Json document = document_from(arguments, catalog);
+  Plan plan = in_context(file, [&] { return Plan(document, catalog); });
+  plan.files = files_beside(file);
+  PlanCheck check = in_context(file, [&] { return PlanCheck(plan, processes, rules.timeout); });
+  FileCopies files;
+  for (const std::string& path : check.files) files[path] = plan.files(path);
+  plan.files = preferring(files, plan.files);
+  if (plan.repeated_points > 0)
+    std::cerr << fmt::format("{} points repeat earlier ones, and are run once.\n",
+                             plan.repeated_points);
+
+  Backlog backlog(plan, check, arguments.db(), share);
+  std::vector<std::pair<std::int64_t, schema::SweepPlace>> reused;
+  if (arguments.has("reuse")) {
+    reused = reuse_runs(plan, backlog, rules, processes, arguments, catalog);
+  } else if (backlog.by_other_code > 0) {
+    std::cerr << fmt::format(
+        "{} runs were made by different code, and do not count as done. "
+        "--reuse takes them, if reruns give the same.\n",
+        backlog.by_other_code);
+  }
+  if (arguments.has("dry-run")) {
+    show_plan(plan, backlog, arguments);
+    return exit_ok;
+  }
+  SweepOutput output(plan, backlog, arguments);
+  if (rules.stop_on_failure && !backlog.failures.empty()) {
+    std::erase_if(backlog.jobs,
+                  [&](const Job& job) { return job.order() > backlog.failures[0].job.order(); });
+  }
+  SweepWorkers workers(processes);
+  for (auto& worker : workers) worker = std::make_unique<LocalWorker>(plan, rules);
+  for (int rank = 1; cluster != nullptr && rank < cluster->size(); ++rank)
+    workers.push_back(enlist(*cluster, rank, document, rules, files));
+  const Interruption interruption(nullptr);
+  schema::Store store(arguments.db());
+  store.require_free(check.series);
+  store.plan(origin.build_id, check.arms, plan.seeds());
+  if (!reused.empty()) store.reuse(origin.build_id, reused);
+  if (!backlog.outranked.empty()) store.renew(backlog.outranked);
+  ranks_are_busy = true;
+  dispatch(std::move(backlog.jobs), workers, store, rules,
+           [&](const EndedJob& ended) { output.note(ended); });
+  ranks_are_busy = false;
+  const int code = output.conclude(detail::seconds_since(begun), store.name());
+  const std::set<std::string> changed = files_changed_under(check, store.name(), origin.build_id);
+  if (changed.empty()) return code;
+  std::cerr << fmt::format(
+      "{} changed during the sweep, so its runs cannot be pooled. Run it again.\n",
+      fmt::join(changed, ", "));
+  return std::max(code, exit_failed);
+}
+
+int execute_sweep(const Arguments& arguments, const Catalog& catalog) {
+  const schema::Provenance origin = provenance(arguments.words());  // Before MPI is loaded.
+  const std::unique_ptr<Cluster> cluster = Cluster::join(arguments.has("shard"));
+  bool ranks_are_busy = cluster && cluster->rank() > 0;
+  try {
+    if (ranks_are_busy) {
+      const Interruption interruption(nullptr);
+      serve(*cluster, catalog, origin);
+      return exit_ok;
+    }
+    const int code = coordinate(arguments, catalog, origin, cluster.get(), ranks_are_busy);
+    if (cluster) dismiss(*cluster);
+    return code;
+  } catch (...) {
+    // Leaving MPI in good order would wait for ever for ranks that are waiting for this one.
+    if (cluster && ranks_are_busy) {
+      std::cerr << fmt::format("rank {}: {}\n", cluster->rank(), current_cause());
+      cluster->abort(exit_failed);
+    }
+    if (cluster) dismiss(*cluster);
+    throw;
+  }
+}
+
+}  // namespace
+
+Command sweep_command() {
+  return {
+      .name = "sweep",
+      .operands = {"FILE.json"},
+      .summary = "Run each combination of parameter values with several seeds",
+      .details =
+          "The file is an experiment with \"sweep\", \"points\" or \"replicates\". Only the runs "
+          "that the "
+          "database lacks are done.\n"
+          "Under mpirun they are spread over the ranks. Exits with 3 if any has failed or crashed.",
+      .options = {{"dry-run", nullptr, "Check the plan and show it"},
+                  jobs_option,
+                  {"shard", "I/N", "Do only every Nth run, starting with the Ith"},
+                  {"reuse", nullptr,
+                   "Take other builds' runs as done, if reruns of some give the same"},
+                  timeout_option,
+                  {"stop-on-failure", nullptr, "End at the first run of the plan that fails"},
+                  {"retry-failed", nullptr, "Do failed runs again"},
+                  {"replicates", "N", "Seeds for each arm"},
+                  {"seed", "N", "The seed from which the replicates' are derived"},
+                  ticks_option,
+                  param_option,
+                  {"label", "TEXT", "A name for the runs"},
+                  watch_option,
+                  no_watch_option,
+                  db_option,
+                  json_option},
+      .examples = {"study.json --dry-run", "study.json --shard 3/8 --db shard-3.db"},
+      .execute = execute_sweep};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,12 @@
+// The prompt of `run --interactive`.
+#pragma once
+
+#include <iosfwd>
+#include <lockstep/experiments/running/execution.hpp>
+
+namespace lockstep {
+
+/// Takes commands from standard input until the user quits, and says how the run ended.
+Status converse(Execution& execution, std::ostream& out);
+
+}  // namespace lockstep
