@@ -56,7 +56,7 @@ void prompt(const std::string& text) {
   std::ostringstream shown;
   std::streambuf* const keyboard = std::cin.rdbuf(typed.rdbuf());
   Execution execution(small("factorial", Json::array()), {.db = schema::no_database});
-  const RunResult result = execution.record([&] { return converse(execution, shown); });
+  const RunResult result = execution.record([&] { return run_prompt(execution, shown); });
   std::cin.rdbuf(keyboard);
   // A request may fail the run in a skill, but no line may do so by itself.
   if (result.status != Status::finished && result.error.find(", tick ") == std::string::npos)

@@ -50,7 +50,7 @@ TEST_F(Recorded, AFailedRunHoldsExactlyWhatARunUpToItsLastWholeTickHolds) {
     EXPECT_EQ(result.status, Status::failed);
     EXPECT_EQ(result.error, getter_throws ? "tick 3: agent 12000 (Fragile): unreadable"
                                           : "tick 2: agent 12000 (Fragile): worn out");
-    EXPECT_EQ(result.checkpoint.digest, whole.checkpoint.digest);
+    EXPECT_EQ(result.last_commit.digest, whole.last_commit.digest);
     const support::Sql both(failing.file);
     both("ATTACH '" + file + "' AS whole");
     for (const char* table :

@@ -9,7 +9,7 @@ namespace {
 
 void already_set_up(Simulation& /*sim*/) {}
 
-struct Keeper : Watcher {
+struct StateOwner : Watcher {
   std::shared_ptr<void> kept;
 };
 
@@ -51,7 +51,7 @@ Recording::Recording(Simulation& sim, const std::filesystem::path& db, const Opt
   try {
     const auto state = std::make_shared<State>(sim, options);
     state_ = state.get();
-    sim.watch(Keeper{{}, state});
+    sim.watch(StateOwner{{}, state});
     attach_watchers(state_->experiment, state_->watching);
     schema::RunInputs inputs =
         inputs_of(state_->experiment, {.db = db, .provenance = provenance({})});

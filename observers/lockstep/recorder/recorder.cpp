@@ -7,7 +7,7 @@
 namespace lockstep {
 namespace {
 
-using Author = detail::MetricBook::Author;
+using Author = detail::MetricRegistry::Author;
 
 constexpr auto builtin = schema::Destination::builtin_series;
 
@@ -18,8 +18,8 @@ schema::SqlType sql_type_of(ValueType type) {
 
 }  // namespace
 
-struct Recorder::Clerk final : Watcher, TickListener {
-  explicit Clerk(Recorder& recorder) : recorder(recorder) {}
+struct Recorder::TickCollector final : Watcher, TickListener {
+  explicit TickCollector(Recorder& recorder) : recorder(recorder) {}
   void on_tick_done() override { recorder.end_tick(); }
 
   Recorder& recorder;
@@ -59,30 +59,31 @@ std::set<std::string> Recorder::series_names() const {
 }
 
 void Recorder::metric(Tick tick, std::string_view name, std::int64_t value) {
-  metric(tick, metric_book_.line(name, Author::other_watcher, watchers_measure_), value);
+  metric(tick, metric_registry_.find_or_add(name, Author::other_watcher, watchers_measure_), value);
 }
 
 void Recorder::metric(Tick tick, std::string_view name, double value) {
-  metric(tick, metric_book_.line(name, Author::other_watcher, watchers_measure_), value);
+  metric(tick, metric_registry_.find_or_add(name, Author::other_watcher, watchers_measure_), value);
 }
 
-void Recorder::metric(Tick tick, detail::MetricBook::Line& line, Metric::Value value) {
-  line.second.tick = tick;
-  line.second.value = value;
+void Recorder::metric(Tick tick, detail::MetricRegistry::NamedEntry& named, Metric::Value value) {
+  named.second.tick = tick;
+  named.second.value = value;
   const auto* integer = std::get_if<std::int64_t>(&value);
-  integer != nullptr ? metrics_.fill(line.first, *integer, std::nullopt)
-                     : metrics_.fill(line.first, std::nullopt, std::get<double>(value));
+  integer != nullptr ? metrics_.fill(named.first, *integer, std::nullopt)
+                     : metrics_.fill(named.first, std::nullopt, std::get<double>(value));
   metrics_.end_rows(1, tick);
 }
 
 void Recorder::store_model_metrics(std::span<const Metric> metrics) {
   for (const Metric& reported : metrics)
-    metric(reported.tick, metric_book_.line(reported.name, Author::model, {}), reported.value);
+    metric(reported.tick, metric_registry_.find_or_add(reported.name, Author::model, {}),
+           reported.value);
 }
 
 schema::NamedValues Recorder::final_metrics() const {
   schema::NamedValues values;
-  for (const auto& [name, entry] : metric_book_.entries()) {
+  for (const auto& [name, entry] : metric_registry_.entries()) {
     if (entry.value)
       std::visit([&, &name = name](auto value) { values.emplace_back(name, value); }, *entry.value);
   }
@@ -100,7 +101,7 @@ void Recorder::store_final_metrics() {
       "measures",
       {{"name", ValueType::text}, {"watcher", ValueType::text}, {"until", ValueType::integer}},
       schema::Destination::events);
-  for (const auto& [name, entry] : metric_book_.entries()) {
+  for (const auto& [name, entry] : metric_registry_.entries()) {
     if (!entry.value) continue;
     const auto* integer = std::get_if<std::int64_t>(&*entry.value);
     integer != nullptr ? finals.add(name, entry.tick, *integer, std::nullopt)
@@ -141,7 +142,7 @@ std::int64_t Recorder::start_writing(std::unique_ptr<schema::RunSink> store) {
 }
 
 // After all other watchers, any of which could still fail a tick.
-void Recorder::follow() { sim_.launch(Clerk(*this)); }
+void Recorder::follow() { sim_.launch(TickCollector(*this)); }
 
 void Recorder::take_over(std::unique_ptr<schema::RunWriter> store,
                          const schema::Provenance& provenance) {
@@ -199,17 +200,17 @@ void Recorder::keep_rows() {
 
 void Recorder::ship(bool tick_failed, bool commit) {
   if (!writer_) return;  // Rows added before open() wait.
-  Parcel& parcel = writer_->next_parcel();
+  WriteRequest& request = writer_->next_request();
   for (std::size_t i = 0; i < tables_.size(); ++i) {
-    if (i == parcel.batches.size()) parcel.batches.emplace_back(tables_[i].layout_);
-    std::swap(parcel.batches[i], tables_[i].batch_);
+    if (i == request.batches.size()) request.batches.emplace_back(tables_[i].layout_);
+    std::swap(request.batches[i], tables_[i].batch_);
   }
-  parcel.orders = {.tick_ended = std::exchange(tick_ended_, false),
-                   .tick_failed = tick_failed,
-                   .commit = commit ? std::optional(digested_) : std::nullopt,
-                   .last_whole_tick = whole_tick_,
-                   .seconds = detail::seconds_since(started_),
-                   .experiment = commit ? std::exchange(amendment_, {}) : ""};
+  request.actions = {.tick_ended = std::exchange(tick_ended_, false),
+                     .tick_failed = tick_failed,
+                     .commit = commit ? std::optional(digested_) : std::nullopt,
+                     .last_whole_tick = whole_tick_,
+                     .seconds = detail::seconds_since(started_),
+                     .experiment = commit ? std::exchange(amendment_, {}) : ""};
   writer_->send();
 }
 
@@ -260,7 +261,7 @@ RunResult Recorder::end(Status status, std::string error) {
   store_new_files();  // Also those of a failed tick, so that a replay can fail in the same way.
   keep_rows();
   ship(false, true);
-  const schema::Checkpoint committed = writer_->close();
+  const schema::TickDigest committed = writer_->close();
   if (const std::string* cause = writer_->error()) {
     status = Status::failed;
     error = "cannot store the run: " + *cause;

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <lockstep/recorder/digest_plan.hpp>
-#include <lockstep/recorder/metric_book.hpp>
+#include <lockstep/recorder/metric_registry.hpp>
 #include <lockstep/recorder/table.hpp>
 #include <lockstep/recorder/writer_thread.hpp>
 #include <lockstep/schema/run_writer.hpp>
@@ -27,8 +27,8 @@ struct RunResult {
   std::int64_t run = 0;
   Status status = Status::finished;
   std::string error;
-  schema::Checkpoint checkpoint;  ///< The last that is on disk.
-  std::string file{};             ///< The database, by the name that it has now.
+  schema::TickDigest last_commit;  ///< The last that is on disk.
+  std::string file{};              ///< The database, by the name that it has now.
 };
 
 namespace detail {
@@ -66,8 +66,8 @@ class Recorder {
   void describe_watchers(detail::Measure measure) { watchers_measure_ = std::move(measure); }
 
   // For `stats`, which looks each name up only once.
-  detail::MetricBook& metric_book() { return metric_book_; }
-  void metric(Tick tick, detail::MetricBook::Line& line, Metric::Value value);
+  detail::MetricRegistry& metric_registry() { return metric_registry_; }
+  void metric(Tick tick, detail::MetricRegistry::NamedEntry& named, Metric::Value value);
 
   /// By name.
   [[nodiscard]] schema::NamedValues final_metrics() const;
@@ -114,7 +114,7 @@ class Recorder {
 
  private:
   friend class Table;
-  struct Clerk;
+  struct TickCollector;
 
   [[nodiscard]] bool is_stored(Tick tick, schema::Destination destination) const {
     return whole_tick_ < catching_up_to_ &&
@@ -142,7 +142,7 @@ class Recorder {
       series_names_;  // As SQL compares them, and as they are spelled.
   Table& metrics_;
   Table& fingerprints_;
-  detail::MetricBook metric_book_;
+  detail::MetricRegistry metric_registry_;
   detail::Measure watchers_measure_;
   std::set<std::string> sampled_;
   Table* files_ = nullptr;
@@ -151,7 +151,7 @@ class Recorder {
   Tick whole_tick_ = -1;
   Tick next_digest_ = 0;
   Tick kept_digest_tick_ = -1;
-  schema::Checkpoint digested_;
+  schema::TickDigest digested_;
   std::string amendment_;
   bool tick_ended_ = false;
   std::unique_ptr<schema::RunSink> store_;

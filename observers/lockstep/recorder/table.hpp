@@ -2,7 +2,7 @@
 #pragma once
 
 #include <lockstep/core/identity.hpp>
-#include <lockstep/recorder/parcel.hpp>
+#include <lockstep/recorder/write_request.hpp>
 #include <optional>
 
 namespace lockstep {

@@ -22,10 +22,10 @@ WriterThread::WriterThread(schema::RunSink& store)
   if (store.has_readers()) thread_ = std::thread([this] { work(); });
 }
 
-Parcel& WriterThread::next_parcel() {
+WriteRequest& WriterThread::next_request() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return sent_ - stored_ < parcels_.size(); });
-  return parcels_[sent_ % parcels_.size()];
+  changed_.wait(lock, [&] { return sent_ - stored_ < requests_.size(); });
+  return requests_[sent_ % requests_.size()];
 }
 
 void WriterThread::drain() {
@@ -40,7 +40,7 @@ void WriterThread::send() {
   changed_.notify_all();
 }
 
-const schema::Checkpoint& WriterThread::close() {
+const schema::TickDigest& WriterThread::close() {
   if (thread_.joinable()) {
     {
       const std::scoped_lock lock(mutex_);
@@ -75,25 +75,25 @@ void WriterThread::keep_time() {
 }
 
 void WriterThread::store_next() {
-  Parcel& parcel = parcels_[stored_ % parcels_.size()];
+  WriteRequest& request = requests_[stored_ % requests_.size()];
   try {
-    if (!failed_) store(parcel);
+    if (!failed_) store(request);
   } catch (...) {
     error_ = current_cause();
     failed_ = true;
   }
-  for (ColumnBatch& batch : parcel.batches) batch.truncate(0);
+  for (ColumnBatch& batch : request.batches) batch.truncate(0);
 }
 
-void WriterThread::store(const Parcel& parcel) {
-  const Parcel::Orders& orders = parcel.orders;
-  if (orders.tick_ended) store_.close_tick(true);
-  for (const ColumnBatch& batch : parcel.batches) {
+void WriterThread::store(const WriteRequest& request) {
+  const WriteRequest::Actions& actions = request.actions;
+  if (actions.tick_ended) store_.close_tick(true);
+  for (const ColumnBatch& batch : request.batches) {
     if (batch.whole_rows > 0) store_.append(*batch.layout, batch.view(0, batch.whole_rows));
   }
   // Small commits let the log start again early, and so reuse its memory.
   constexpr std::size_t values_a_commit = 1'000'000;
-  for (const ColumnBatch& batch : parcel.batches) {
+  for (const ColumnBatch& batch : request.batches) {
     if (batch.layout->destination != schema::Destination::events)
       uncommitted_values_ += batch.rows * batch.columns.size();
   }
@@ -101,16 +101,16 @@ void WriterThread::store(const Parcel& parcel) {
     uncommitted_values_ = 0;
     commit_wanted_ = true;
   }
-  if (orders.tick_failed) {
+  if (actions.tick_failed) {
     store_.close_tick(false);
-    store_.undeliver(orders.last_whole_tick);
+    store_.undeliver(actions.last_whole_tick);
   }
-  if (orders.commit) {
-    if (!orders.experiment.empty()) store_.amend(orders.experiment);
-    store_.commit(*orders.commit, orders.seconds);
-    committed_ = *orders.commit;
+  if (actions.commit) {
+    if (!actions.experiment.empty()) store_.amend(actions.experiment);
+    store_.commit(*actions.commit, actions.seconds);
+    committed_ = *actions.commit;
   }
-  for (const ColumnBatch& batch : parcel.batches) {
+  for (const ColumnBatch& batch : request.batches) {
     if (batch.rows == batch.whole_rows) continue;
     store_.open_tick();
     store_.append(*batch.layout, batch.view(batch.whole_rows, batch.rows));

@@ -1,4 +1,4 @@
-// Stores parcels on a thread of its own. There are only a few, so a slow disk makes the simulation
+// Stores requests on a thread of its own. There are only a few, so a slow disk makes the simulation
 // wait for an empty one: no row is dropped, and memory does not grow.
 // Runs that nobody can read yet, as in a sweep, have no disk to wait for, and do without the
 // thread.
@@ -7,7 +7,7 @@
 #include <array>
 #include <atomic>
 #include <condition_variable>
-#include <lockstep/recorder/parcel.hpp>
+#include <lockstep/recorder/write_request.hpp>
 #include <lockstep/schema/run_sink.hpp>
 #include <mutex>
 #include <thread>
@@ -22,11 +22,11 @@ class WriterThread {
   WriterThread& operator=(const WriterThread&) = delete;
   ~WriterThread() { close(); }
 
-  /// Waits for an empty parcel, to be filled and then sent.
-  Parcel& next_parcel();
+  /// Waits for an empty request, to be filled and then sent.
+  WriteRequest& next_request();
   void send();
 
-  /// Waits until every parcel that has been sent is stored.
+  /// Waits until every request that has been sent is stored.
   void drain();
 
   /// True four times a second. The writer keeps the time, so that a tick need not read a clock.
@@ -35,20 +35,20 @@ class WriterThread {
     return commit_wanted_.load(std::memory_order_relaxed) && commit_wanted_.exchange(false);
   }
 
-  /// Why storing failed, or null. Later parcels are then thrown away.
+  /// Why storing failed, or null. Later requests are then thrown away.
   [[nodiscard]] const std::string* error() const { return failed_ ? &error_ : nullptr; }
 
   /// Stores what is left, and returns the last commit that succeeded.
-  const schema::Checkpoint& close();
+  const schema::TickDigest& close();
 
  private:
   void work();
   void keep_time();
   void store_next();
-  void store(const Parcel& parcel);
+  void store(const WriteRequest& request);
 
   schema::RunSink& store_;
-  std::array<Parcel, 4> parcels_;  // A ring.
+  std::array<WriteRequest, 4> requests_;  // A ring.
   std::mutex mutex_;
   std::condition_variable changed_;
   std::size_t sent_ = 0;
@@ -59,7 +59,7 @@ class WriterThread {
   std::atomic<bool> commit_wanted_ = store_.has_readers();  // They see tick 0 at once.
   std::atomic<bool> failed_ = false;
   std::string error_;
-  schema::Checkpoint committed_;
+  schema::TickDigest committed_;
   std::thread thread_;
 };
 

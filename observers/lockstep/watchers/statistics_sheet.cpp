@@ -13,8 +13,8 @@ StatisticsSheet::StatisticsSheet(Watching& watching, std::string prefix,
       count_(entry("count")) {}
 
 StatisticsSheet::Entry* StatisticsSheet::entry(const std::string& suffix) {
-  return &watching_.recorder.metric_book().line(prefix_ + '.' + suffix,
-                                                detail::MetricBook::Author::stats, measure_);
+  return &watching_.recorder.metric_registry().find_or_add(
+      prefix_ + '.' + suffix, detail::MetricRegistry::Author::stats, measure_);
 }
 
 // Watchers may overlap, as two of one role do in its count. Each metric is still stored once a

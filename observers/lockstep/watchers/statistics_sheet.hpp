@@ -24,7 +24,7 @@ class StatisticsSheet {
   void store_field(std::size_t field, const std::string& name, std::vector<double>& values);
 
  private:
-  using Entry = detail::MetricBook::Line;
+  using Entry = detail::MetricRegistry::NamedEntry;
 
   Entry* entry(const std::string& suffix);
   void store(Entry* entry, auto value);

@@ -1,5 +1,5 @@
-// Takes the rows of one run. They count only once they are committed with their checkpoint, so
-// that whole ticks remain whenever the process ends.
+// Takes the rows of one run. Rows count only once they are committed together with their tick's
+// digest. So the file holds whole ticks, whenever the process ends.
 #pragma once
 
 #include <lockstep/schema/values/batch.hpp>
@@ -30,7 +30,7 @@ class RunSink {
   /// Keeps or discards the rows of the open tick, if there is one.
   virtual void close_tick(bool keep) = 0;
 
-  virtual void commit(const Checkpoint& checkpoint, double seconds) = 0;
+  virtual void commit(const TickDigest& reached, double seconds) = 0;
 
   /// Replaces the stored experiment, as of the next commit.
   virtual void amend(const std::string& experiment) = 0;

@@ -200,15 +200,14 @@ void RunWriter::close_tick(bool keep) {
   state_->open_tick.reset();
 }
 
-void RunWriter::commit(const Checkpoint& checkpoint, double seconds) {
+void RunWriter::commit(const TickDigest& reached, double seconds) {
   close_tick(true);
   state_->change([&] {
     for (Sink* sink : state_->sinks) sink->flush();
     state_->connection.statements.run(
         "UPDATE runs SET ticks = nullif(?, -1), fingerprint = nullif(?, ''), "
         "fingerprint_parts = nullif(?, ''), seconds = ? WHERE id = ?",
-        {checkpoint.tick, checkpoint.digest, checkpoint.parts, state_->earlier_seconds + seconds,
-         run()});
+        {reached.tick, reached.digest, reached.parts, state_->earlier_seconds + seconds, run()});
   });
   state_->commit();
 }

@@ -30,7 +30,7 @@ class RunWriter final : public RunSink {
   void append(const TableLayout& table, const Batch& batch) override;
   void open_tick() override;
   void close_tick(bool keep) override;
-  void commit(const Checkpoint& checkpoint, double seconds) override;
+  void commit(const TickDigest& reached, double seconds) override;
   void amend(const std::string& experiment) override;
   void undeliver(std::int64_t tick) override;
   void end(const std::string& status, const std::string& error, double time) override;

@@ -60,8 +60,8 @@ class SpoolWriter final : public RunSink {
   void amend(const std::string& experiment) override { note(Call::amend, experiment); }
   void undeliver(std::int64_t tick) override { note(Call::undeliver, tick); }
 
-  void commit(const Checkpoint& checkpoint, double seconds) override {
-    note(Call::commit, checkpoint, seconds);
+  void commit(const TickDigest& reached, double seconds) override {
+    note(Call::commit, reached, seconds);
     write();
     is_whole_ = true;
   }
@@ -150,8 +150,8 @@ void play_call(Call call, Unpacker& record, RunSink& sink) {
   if (call == Call::amend) sink.amend(record.take<std::string>());
   if (call == Call::undeliver) sink.undeliver(record.take<std::int64_t>());
   if (call == Call::commit) {
-    const auto checkpoint = record.take<Checkpoint>();
-    sink.commit(checkpoint, record.take<double>());
+    const auto reached = record.take<TickDigest>();
+    sink.commit(reached, record.take<double>());
   }
 }
 

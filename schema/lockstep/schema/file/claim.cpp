@@ -42,8 +42,8 @@ std::string host_name() {
 }
 
 // The lock file's two lines. They are empty for a moment after it is made.
-struct Holder {
-  explicit Holder(const Descriptor& file) {
+struct LockOwner {
+  explicit LockOwner(const Descriptor& file) {
     std::string text(512, '\0');
     text.resize(std::max<ssize_t>(pread(file.number(), text.data(), text.size(), 0), 0));
     const std::size_t end = text.find('\n');
@@ -68,7 +68,7 @@ Descriptor open_claim(const std::string& database) { return {database + claim_su
 
 bool is_claimed_elsewhere(const std::string& database) {
   const Descriptor file = open_claim(database);
-  const std::string domain = Holder(file).domain;
+  const std::string domain = LockOwner(file).domain;
   return !domain.empty() && domain != own_domain(file);
 }
 
@@ -79,7 +79,7 @@ bool was_abandoned_elsewhere(const std::string& database) {
     // Opened anew each time, which makes a network file system ask its server.
     const Descriptor file = open_claim(database);
     if (!file) return false;
-    const Holder holder(file);
+    const LockOwner holder(file);
     if (holder.domain == own_domain(file)) return false;
     const auto touch = touched_at(file);
     const auto watched = std::chrono::steady_clock::now() - begun;
@@ -125,7 +125,7 @@ Claim::Claim(const std::string& database) {
         unlink(path.c_str());
         throw std::system_error(cause, std::generic_category(), "cannot write " + database);
       }
-    } else if (Holder(file_).domain != own_domain(file_)) {
+    } else if (LockOwner(file_).domain != own_domain(file_)) {
       if (was_abandoned_elsewhere(database) && id_of(path) == id()) unlink(path.c_str());
       continue;
     }

@@ -43,7 +43,7 @@ SQLite::Database connect(const std::string& uri, int flags) {
   SQLite::Database db(uri, flags | SQLite::OPEN_NOMUTEX | SQLite::OPEN_URI);
   sqlite3_busy_handler(
       db.getHandle(), [](void*, int attempts) { return int{keep_waiting(attempts)}; }, nullptr);
-  sqlite3_wal_autocheckpoint(db.getHandle(), 0);  // See WalKeeper.
+  sqlite3_wal_autocheckpoint(db.getHandle(), 0);  // See WalCheckpointer.
   // Otherwise a misspelt "column" is read as a string.
   sqlite3_db_config(db.getHandle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
   return db;

@@ -36,7 +36,7 @@ WritableFile::WritableFile(const std::filesystem::path& file, FileKind kind,
   naming(name_, [&] {
     if (kind == FileKind::lasting) {
       wait_for_moved_log(path_);
-      residence_.emplace(path_);
+      tracker_.emplace(path_);
     }
     open(vet);
   });
@@ -46,23 +46,23 @@ void WritableFile::open(const std::function<void(SQLite::Database&)>& vet) {
   db_ = connect(uri_of(path_), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
   vet(*db_);
   // Large pages suit long series, and small ones the many small commits of a scratch file.
-  db_->exec(residence_ ? "PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL"
-                       : "PRAGMA page_size = 4096; PRAGMA synchronous = OFF; "
-                         "PRAGMA locking_mode = EXCLUSIVE; PRAGMA wal_autocheckpoint = 1000");
+  db_->exec(tracker_ ? "PRAGMA page_size = 16384; PRAGMA synchronous = NORMAL"
+                     : "PRAGMA page_size = 4096; PRAGMA synchronous = OFF; "
+                       "PRAGMA locking_mode = EXCLUSIVE; PRAGMA wal_autocheckpoint = 1000");
   // The cache keeps the rows that later events complete.
   db_->exec("PRAGMA secure_delete = OFF; PRAGMA cache_size = -16000");
   use_write_ahead_log(*db_);
-  if (!residence_) return;
-  residence_->move_in();
-  wal_keeper_.emplace(*db_, *residence_);
+  if (!tracker_) return;
+  tracker_->start_tracking();
+  checkpointer_.emplace(*db_, *tracker_);
 }
 
 WritableFile::~WritableFile() {
   roll_back();
-  if (!residence_) return;
-  const bool in_place = residence_->check() == Residence::State::in_place;
+  if (!tracker_) return;
+  const bool in_place = tracker_->check() == FileTracker::State::in_place;
   if (!in_place) leave_log_alone(*db_);
-  wal_keeper_.reset();
+  checkpointer_.reset();
   db_.reset();
   if (!in_place || path() == path_) return;
   // SQLite removes the log only when it closes a file by its present name.
@@ -81,19 +81,19 @@ void WritableFile::begin() {
 }
 
 void WritableFile::commit() {
-  if (residence_ && residence_->check() == Residence::State::taken_over) {
+  if (tracker_ && tracker_->check() == FileTracker::State::taken_over) {
     roll_back();
     loss_ = fmt::format("{}{} was removed, or taken over by another host", name(), claim_suffix);
     throw std::runtime_error(loss_);
   }
   db_->exec("COMMIT");
-  if (!residence_) return;
+  if (!tracker_) return;
   require_in_place();
-  wal_keeper_->after_commit();
+  checkpointer_->after_commit();
 }
 
 void WritableFile::sync_commits() {
-  if (residence_) db_->exec("PRAGMA synchronous = FULL");
+  if (tracker_) db_->exec("PRAGMA synchronous = FULL");
 }
 
 void WritableFile::roll_back() noexcept {
@@ -101,7 +101,7 @@ void WritableFile::roll_back() noexcept {
 }
 
 void WritableFile::require_in_place() {
-  if (residence_->check() != Residence::State::unreachable) return;
+  if (tracker_->check() != FileTracker::State::unreachable) return;
   loss_ = fmt::format("{} or its log was removed or replaced while it was being written; {}",
                       name(), rescue());
   throw std::runtime_error(loss_);
@@ -121,12 +121,12 @@ std::string WritableFile::rescue() {
   } catch (const SQLite::Exception& error) {
     return fmt::format("its runs could not be saved as {}: {}", copy, error.what());
   }
-  residence_->clear_away();
+  tracker_->remove_old_log();
   return "all that it held is now in " + copy;
 }
 
 void WritableFile::copy_log_on_another_thread() {
-  if (wal_keeper_) wal_keeper_->copy_on_another_thread();
+  if (checkpointer_) checkpointer_->copy_on_another_thread();
 }
 
 }  // namespace lockstep::schema

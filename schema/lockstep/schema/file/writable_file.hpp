@@ -3,7 +3,7 @@
 #pragma once
 
 #include <functional>
-#include <lockstep/schema/file/wal_keeper.hpp>
+#include <lockstep/schema/file/wal_checkpointer.hpp>
 #include <lockstep/schema/values/records.hpp>
 
 namespace lockstep::schema {
@@ -22,7 +22,7 @@ class WritableFile {
   [[nodiscard]] FileKind kind() const { return kind_; }
 
   /// Where the file is now.
-  [[nodiscard]] std::string path() const { return residence_ ? residence_->path() : path_; }
+  [[nodiscard]] std::string path() const { return tracker_ ? tracker_->path() : path_; }
 
   /// As the user gave it, unless it has been renamed since. A scratch file is named by its folder.
   [[nodiscard]] std::string name() const { return path() == path_ ? name_ : path(); }
@@ -41,7 +41,7 @@ class WritableFile {
   void copy_log_on_another_thread();
 
   /// Null unless the file is a lasting one.
-  [[nodiscard]] const Claim* claim() const { return residence_ ? &residence_->claim() : nullptr; }
+  [[nodiscard]] const Claim* claim() const { return tracker_ ? &tracker_->claim() : nullptr; }
 
  private:
   void open(const std::function<void(SQLite::Database&)>& vet);
@@ -52,9 +52,9 @@ class WritableFile {
   std::string name_;
   std::string path_;
   std::string loss_;  // Why nothing more can be stored.
-  std::optional<Residence> residence_;
+  std::optional<FileTracker> tracker_;
   std::optional<SQLite::Database> db_;
-  std::optional<WalKeeper> wal_keeper_;
+  std::optional<WalCheckpointer> checkpointer_;
 };
 
 /// Commits what `work` does, or rolls it back if it throws. Returns what it returns.

@@ -141,7 +141,7 @@ class LifeSink final : public EventSink {
                               doomed_.name)) {}
 
  private:
-  struct Spell {
+  struct Membership {
     Cell group{};
     Cell role{};
     Cell joined{};
@@ -176,7 +176,7 @@ class LifeSink final : public EventSink {
       }
     }
     if (spells_.empty() && born.index() != 0) spells_.emplace_back();
-    for (const Spell& spell : spells_) {
+    for (const Membership& spell : spells_) {
       const bool ends_in_death = spell.joined.index() != 0 && spell.left_at.index() == 0;
       rows_.add_row({agent, type, name, born, born.index() != 0 ? died : Cell(), spell.group,
                      spell.role, spell.joined, ends_in_death ? died : spell.left_at});
@@ -185,8 +185,8 @@ class LifeSink final : public EventSink {
   }
 
   // From the latest back, because a spell that ends is mostly among the agent's last.
-  void end_spell(std::int64_t agent, const Spell& ending) {
-    const auto held = std::find_if(spells_.rbegin(), spells_.rend(), [&](const Spell& spell) {
+  void end_spell(std::int64_t agent, const Membership& ending) {
+    const auto held = std::find_if(spells_.rbegin(), spells_.rend(), [&](const Membership& spell) {
       return spell.role == ending.role && spell.group == ending.group;
     });
     if (held != spells_.rend()) {
@@ -215,7 +215,7 @@ class LifeSink final : public EventSink {
   BatchBuffer rows_;
   BatchTable doomed_;
   SQLite::Statement bury_;
-  std::vector<Spell> spells_;
+  std::vector<Membership> spells_;
   std::map<std::int64_t, std::vector<std::int64_t>> deaths_;  // Of agents that are stored, by tick.
 };
 

@@ -20,7 +20,7 @@ void with_members(Record& r, auto& visit) {
           r.host, r.command_line, r.libraries, r.working_folder);
   } else if constexpr (std::is_same_v<T, SweepPlace>) {
     visit(r.arm, r.replicate, r.digest, r.study, r.last_try);
-  } else if constexpr (std::is_same_v<T, Checkpoint>) {
+  } else if constexpr (std::is_same_v<T, TickDigest>) {
     visit(r.tick, r.digest, r.parts);
   } else if constexpr (std::is_same_v<T, TableLayout>) {
     visit(r.name, r.columns, r.destination);

@@ -89,7 +89,7 @@ struct RunInputs {
 };
 
 /// A whole tick and its digest.
-struct Checkpoint {
+struct TickDigest {
   std::int64_t tick = -1;  ///< -1 before tick 0 is whole.
   std::string digest{};    ///< Empty if unknown.
   std::string parts{};

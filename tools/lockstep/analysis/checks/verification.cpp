@@ -115,9 +115,9 @@ std::vector<std::string> Verification::faults_of(std::size_t run, const Expectat
 }
 
 std::string Verification::crash_of(std::size_t run, const Child::End& end) const {
-  const Tick tick = end.whereabouts.tick;
+  const Tick tick = end.position.tick;
   if (end.timed_out) return place_of_death(tick) + timeout_error(rules_.timeout);
-  if (tick == Whereabouts::no_model || failed_runs_.size() >= most_runs_named) return end.crash;
+  if (tick == ModelPosition::no_model || failed_runs_.size() >= most_runs_named) return end.crash;
   return find_crash_site(experiment(run), tick, 0) + end.crash;
 }
 

@@ -140,19 +140,19 @@ bool shows(const Track& track, const std::string& part) {
   return is_state(track) ? part == "environment:" + track.source : concerns(track, {part});
 }
 
-Findings find_differences(const Evidence& a, const Evidence& b, const Inquiry& inquiry) {
+Findings find_differences(const Evidence& a, const Evidence& b, const SearchOptions& options) {
   std::vector<Track> shared;
   std::ranges::set_intersection(a.tracks(), b.tracks(), std::back_inserter(shared));
   Findings findings;
   Tick earliest = never;
   for (const Track& track : shared) {
-    const bool complete = inquiry.same_watchers || (a.is_complete(track) && b.is_complete(track));
+    const bool complete = options.same_watchers || (a.is_complete(track) && b.is_complete(track));
     // Without keys, rows can only be paired if both runs have all of them.
-    if (!inquiry.wanted(track) || (track.kind == Track::Kind::table && !complete)) continue;
+    if (!options.wanted(track) || (track.kind == Track::Kind::table && !complete)) continue;
     Finding blank{.track = track, .entry = {}, .a = {}, .b = {}};
     if (track.kind == Track::Kind::environment) blank.keys = a.keys(track);
     auto finding = walk(Reader(a.read(track)), Reader(b.read(track)), std::move(blank), complete,
-                        earliest, inquiry.tolerance, findings);
+                        earliest, options.tolerance, findings);
     if (!finding) continue;
     if (std::exchange(earliest, finding->entry.tick) > finding->entry.tick) findings.first.clear();
     findings.first.push_back(std::move(*finding));

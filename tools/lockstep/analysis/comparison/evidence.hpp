@@ -73,7 +73,7 @@ struct Finding {
   [[nodiscard]] std::optional<Address> agent() const;
 };
 
-struct Inquiry {
+struct SearchOptions {
   Tolerance tolerance{};
   bool same_watchers = false;  ///< Then every track counts as complete.
   std::function<bool(const Track&)> wanted = [](const Track&) { return true; };
@@ -97,6 +97,6 @@ bool concerns(const Track& track, const std::vector<std::string>& parts);
 bool shows(const Track& track, const std::string& part);
 
 /// Lays the tracks that both have side by side.
-Findings find_differences(const Evidence& a, const Evidence& b, const Inquiry& inquiry);
+Findings find_differences(const Evidence& a, const Evidence& b, const SearchOptions& options);
 
 }  // namespace lockstep

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <lockstep/analysis/comparison/explanation.hpp>
-#include <lockstep/analysis/comparison/record.hpp>
 #include <lockstep/analysis/comparison/rerun.hpp>
+#include <lockstep/analysis/comparison/stored_evidence.hpp>
 #include <lockstep/experiments/processes/crash_guard.hpp>
 #include <lockstep/experiments/processes/provenance.hpp>
 #include <lockstep/experiments/running/crash_site.hpp>
@@ -44,10 +44,10 @@ std::string how_to_record_all(const StoredRun& run, const std::string& db) {
       shell_line({run.file()}), run.id(), options, run.text("build_id"));
 }
 
-class Inquest {
+class Explainer {
  public:
-  Inquest(const StoredRun& a, const StoredRun& b, Comparison& comparison, const Catalog& catalog,
-          double patience)
+  Explainer(const StoredRun& a, const StoredRun& b, Comparison& comparison, const Catalog& catalog,
+            double patience)
       : a_(a),
         b_(b),
         comparison_(comparison),
@@ -108,7 +108,7 @@ class Inquest {
   void compare_final_metrics(Explanation& explanation) {
     if (!a_.text("command_line").empty() || !have_same_watchers(a_, b_)) return;
     const Findings findings = find_differences(
-        Record(a_, end_, end_), Record(b_, end_, end_),
+        StoredEvidence(a_, end_, end_), StoredEvidence(b_, end_, end_),
         {.same_watchers = true,
          .wanted = [](const Track& track) { return track.kind == Track::Kind::metric; }});
     if (findings.first.empty()) return;
@@ -169,7 +169,7 @@ class Inquest {
     const Tick tick = divergence()->tick;
     Rerun a(a_, catalog_, deadline_, tick == 0);
     Rerun b(b_, catalog_, deadline_, tick == 0);
-    for (Rerun* run : {&a, &b}) run->attend(tick);
+    for (Rerun* run : {&a, &b}) run->collect_step_to(tick);
     Findings findings = find_differences(
         a, b, {.wanted = [&](const Track& track) { return concerns(track, divergence()->parts); }});
     for (Finding& finding : findings.first) finding.entry.tick = tick;
@@ -197,8 +197,8 @@ class Inquest {
   void search_record() {
     const Tick to = last_in_doubt() - (digests_differ() ? 1 : 0);
     const Tick from = digests_differ() ? divergence()->last_same + 1 : 0;
-    const Findings findings =
-        find_differences(Record(a_, from, to), Record(b_, from, to), {.wanted = is_state});
+    const Findings findings = find_differences(StoredEvidence(a_, from, to),
+                                               StoredEvidence(b_, from, to), {.wanted = is_state});
     if (findings.first.empty()) return;
     divergence() = {Reason::values, findings.first.front().entry.tick, from - 1};
   }
@@ -207,17 +207,18 @@ class Inquest {
     if (!divergence() || (!digests_differ() && divergence()->reason != Reason::values)) return {};
     const Tick tick = divergence()->tick;
     Explanation explanation;
-    const Record a(a_, tick, tick);
-    const Record b(b_, tick, tick);
+    const StoredEvidence a(a_, tick, tick);
+    const StoredEvidence b(b_, tick, tick);
     const Findings state = find_differences(a, b, {.wanted = is_state});
     explanation.findings = state.first;
     note_spread(tick, state, explanation);
     // An event carries the clock at which it happened, which is mostly that before the digest's.
     const Tick from = divergence()->exact() ? tick - 1 : divergence()->last_same;
-    const Findings events = find_differences(
-        Record(a_, from, tick), Record(b_, from, tick), {.wanted = [&](const Track& track) {
-          return !is_state(track) && concerns(track, divergence()->parts);
-        }});
+    const Findings events =
+        find_differences(StoredEvidence(a_, from, tick), StoredEvidence(b_, from, tick),
+                         {.wanted = [&](const Track& track) {
+                           return !is_state(track) && concerns(track, divergence()->parts);
+                         }});
     std::ranges::copy(events.first, std::back_inserter(explanation.findings));
     note_received(a, b, tick, explanation);
     note_recorded_spread(tick, explanation);
@@ -256,10 +257,10 @@ class Inquest {
           schema::next_sample(a_.archive(), a_.id(), std::max(tick + later, seen + 1));
       if (!next) break;
       seen = *next;
-      note_spread(
-          seen,
-          find_differences(Record(a_, seen, seen), Record(b_, seen, seen), {.wanted = is_state}),
-          explanation);
+      note_spread(seen,
+                  find_differences(StoredEvidence(a_, seen, seen), StoredEvidence(b_, seen, seen),
+                                   {.wanted = is_state}),
+                  explanation);
     }
   }
 
@@ -288,7 +289,7 @@ void note_received(const Evidence& a, const Evidence& b, Tick tick, Explanation&
 
 Explanation explain(const StoredRun& a, const StoredRun& b, Comparison& comparison,
                     const Catalog& catalog, double patience) {
-  return Inquest(a, b, comparison, catalog, patience).explain();
+  return Explainer(a, b, comparison, catalog, patience).explain();
 }
 
 }  // namespace lockstep

@@ -23,14 +23,16 @@ Experiment unwatched(const StoredRun& run, const Catalog& catalog) {
 
 }  // namespace
 
-class Rerun::Witness final : public Watcher, public PopulationListener, public MessageListener {
+class Rerun::EventCollector final : public Watcher,
+                                    public PopulationListener,
+                                    public MessageListener {
  public:
-  bool attending = false;
+  bool is_collecting = false;
   std::map<Track::Kind, std::vector<Entry>> events;
   std::multimap<Address, ReceivedMessage> deliveries;
 
   void on_birth(Address agent) override {
-    if (!attending) return;
+    if (!is_collecting) return;
     const Population& population = sim().population();
     const std::string_view name = population.name(agent);
     note(Track::Kind::birth, {agent.id, 0}, "",
@@ -43,7 +45,7 @@ class Rerun::Witness final : public Watcher, public PopulationListener, public M
   void on_role_left(Address agent, Role role) override { note_role(agent, role, false); }
 
   void on_send(const MessageView& message) override {
-    if (!attending) return;
+    if (!is_collecting) return;
     std::string text =
         fmt::format(R"({{"to":{},"subject":)",
                     message.receiver == anyone ? "null" : std::to_string(message.receiver.id));
@@ -54,7 +56,7 @@ class Rerun::Witness final : public Watcher, public PopulationListener, public M
   }
 
   void on_arrival(const MessageView& message, Fate fate) override {
-    if (!attending || fate != Fate::delivered) return;
+    if (!is_collecting || fate != Fate::delivered) return;
     ReceivedMessage received{message.id, message.sender, std::string(message.subject), ""};
     message.append_payload(received.payload);
     deliveries.emplace(message.receiver, std::move(received));
@@ -65,7 +67,7 @@ class Rerun::Witness final : public Watcher, public PopulationListener, public M
       std::visit([&](auto value) { note(Track::Kind::metric, {}, metric.name, value); },
                  metric.value);
     }
-    attending = false;
+    is_collecting = false;
     for (auto& [kind, entries] : events) std::ranges::stable_sort(entries, {}, &Entry::place);
   }
 
@@ -73,27 +75,27 @@ class Rerun::Witness final : public Watcher, public PopulationListener, public M
   // Events and the state that they led to get one tick, 0, so that all are found together.
   void note(Track::Kind kind, std::array<std::int64_t, 2> key, std::string name,
             schema::Value value) {
-    if (attending) events[kind].push_back({0, key, std::move(name), std::move(value)});
+    if (is_collecting) events[kind].push_back({0, key, std::move(name), std::move(value)});
   }
 
   void note_role(Address agent, Role role, bool taken) {
-    if (!attending) return;
+    if (!is_collecting) return;
     note(Track::Kind::role, {agent.id, taken ? 0 : 1}, role.name() + " in " + role.group().name(),
          taken ? "takes it" : "leaves it");
   }
 };
 
 Rerun::Rerun(const StoredRun& run, const Catalog& catalog, Clock::time_point deadline,
-             bool attend_set_up)
+             bool collect_set_up)
     : run_(run),
       deadline_(deadline),
       experiment_(unwatched(run, catalog)),
-      witness_(&trial_.sim.watch(Witness())) {
-  witness_->attending = attend_set_up;
+      collector_(&trial_.sim.watch(EventCollector())) {
+  collector_->is_collecting = collect_set_up;
   trial_.sim.use_threads(detail::Workers::cores());
   trial_.set_up_silently();
   trial_.sim.start();
-  witness_->conclude();
+  collector_->conclude();
 }
 
 void Rerun::refuse(std::string_view why) const {
@@ -109,12 +111,12 @@ void Rerun::run_to(Tick tick) {
   }
 }
 
-void Rerun::attend(Tick tick) {
+void Rerun::collect_step_to(Tick tick) {
   if (tick == 0) return;
   run_to(tick - 1);
-  witness_->attending = true;
+  collector_->is_collecting = true;
   run_to(tick);
-  witness_->conclude();
+  collector_->conclude();
 }
 
 void Rerun::confirm() {
@@ -151,7 +153,7 @@ std::vector<std::string> Rerun::keys(const Track& track) const {
 Cursor Rerun::read(const Track& track) const {
   if (track.kind == Track::Kind::field) return read_field(track.column);
   if (track.kind == Track::Kind::environment) return read_feature(track);
-  return [rest = std::span(witness_->events[track.kind])](Entry& entry) mutable {
+  return [rest = std::span(collector_->events[track.kind])](Entry& entry) mutable {
     if (rest.empty()) return false;
     entry = rest.front();
     rest = rest.subspan(1);
@@ -196,7 +198,7 @@ Cursor Rerun::read_feature(const Track& track) const {
 
 std::optional<std::vector<ReceivedMessage>> Rerun::received(Address agent, Tick /*tick*/) const {
   std::vector<ReceivedMessage> messages;
-  for (auto [next, end] = witness_->deliveries.equal_range(agent); next != end; ++next)
+  for (auto [next, end] = collector_->deliveries.equal_range(agent); next != end; ++next)
     messages.push_back(next->second);
   return messages;
 }

@@ -15,7 +15,7 @@ class Rerun final : public Evidence {
   using Clock = std::chrono::steady_clock;
 
   Rerun(const StoredRun& run, const Catalog& catalog, Clock::time_point deadline,
-        bool attend_set_up = false);
+        bool collect_set_up = false);
 
   [[nodiscard]] const Simulation& sim() const { return trial_.sim; }
   [[nodiscard]] Tick next_stop() const { return trial_.next_stop(); }
@@ -23,7 +23,7 @@ class Rerun final : public Evidence {
   void run_to(Tick tick);
 
   /// The same, noting the events of the last step.
-  void attend(Tick tick);
+  void collect_step_to(Tick tick);
 
   /// Goes on to the next stored digest, and checks it.
   void confirm();
@@ -38,7 +38,7 @@ class Rerun final : public Evidence {
                                                                      Tick tick) const override;
 
  private:
-  class Witness;
+  class EventCollector;
 
   [[nodiscard]] Cursor read_field(const std::string& name) const;
   [[nodiscard]] Cursor read_feature(const Track& track) const;
@@ -48,7 +48,7 @@ class Rerun final : public Evidence {
   Clock::time_point deadline_;
   Experiment experiment_;
   Trial trial_{experiment_};
-  Witness* witness_;
+  EventCollector* collector_;
 };
 
 }  // namespace lockstep

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include <lockstep/analysis/comparison/explanation.hpp>
-#include <lockstep/analysis/comparison/record.hpp>
+#include <lockstep/analysis/comparison/stored_evidence.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -24,8 +24,8 @@ bool is_seen(const std::string& part, Tick last_differing, const Findings& findi
       return (shows(track, part) || part.starts_with("environment:")) && has_sampled(a) &&
              has_sampled(b);
     return shows(track, part) &&
-           (track.kind != Track::Kind::message ||
-            (Record(a, 0, end).is_complete(track) && Record(b, 0, end).is_complete(track)));
+           (track.kind != Track::Kind::message || (StoredEvidence(a, 0, end).is_complete(track) &&
+                                                   StoredEvidence(b, 0, end).is_complete(track)));
   });
 }
 
@@ -52,8 +52,8 @@ std::string doubt_about(const Findings& findings, const StoredRun& a, const Stor
 Explanation compare_within(const Tolerance& tolerance, const StoredRun& a, const StoredRun& b,
                            Comparison& comparison) {
   const Tick end = std::min(a.last_tick(), b.last_tick());
-  const Record left(a, 0, end);
-  const Record right(b, 0, end);
+  const StoredEvidence left(a, 0, end);
+  const StoredEvidence right(b, 0, end);
   const bool same_watchers = have_same_watchers(a, b) && a.last_tick() == b.last_tick();
   const Findings findings = find_differences(left, right, {tolerance, same_watchers});
   Explanation explanation;

@@ -54,9 +54,9 @@ std::vector<std::string> columns_shown(const Series& series) {
   return {};
 }
 
-class Player {
+class PlaybackBuilder {
  public:
-  Player(const StoredRun& run, std::size_t sharers, std::optional<Address> followed)
+  PlaybackBuilder(const StoredRun& run, std::size_t sharers, std::optional<Address> followed)
       : followed_(followed),
         types_(run.archive().query("SELECT type FROM agents WHERE run = ? AND agent = ?",
                                    {run.id(), run.id()})) {
@@ -207,7 +207,7 @@ class Player {
 }  // namespace
 
 Report playback(const StoredRun& run, std::size_t sharers, std::optional<Address> followed) {
-  return Player(run, sharers, followed).describe();
+  return PlaybackBuilder(run, sharers, followed).describe();
 }
 
 }  // namespace lockstep::page

@@ -3,7 +3,7 @@
 
 #include <functional>
 #include <lockstep/analysis/selection/arm.hpp>
-#include <lockstep/recorder/metric_book.hpp>
+#include <lockstep/recorder/metric_registry.hpp>
 
 namespace lockstep {
 

@@ -3,7 +3,7 @@
 
 #include <lockstep/analysis/selection/run_group.hpp>
 #include <lockstep/analysis/statistics/group_test.hpp>
-#include <lockstep/recorder/metric_book.hpp>
+#include <lockstep/recorder/metric_registry.hpp>
 
 namespace lockstep {
 

@@ -76,7 +76,7 @@ Child::Child(const std::function<std::string()>& work) {
   id_ = pipe(ends.data()) == 0 ? fork() : -1;
   if (id_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
   if (id_ == 0) {
-    Whereabouts::here = &*whereabouts_;
+    ModelPosition::current = &*position_;
     serve(work, ends[1], parent);
   }
   close(ends[1]);
@@ -110,7 +110,7 @@ std::optional<Child::End> Child::poll(int milliseconds) {
   if (WIFSIGNALED(status) || WEXITSTATUS(status) != 0 || received_.empty()) {
     const bool timed_out = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
     return End{"", timed_out ? "timed out" : cause_of_death(status), status == 0, timed_out,
-               *whereabouts_};
+               *position_};
   }
   const char mark = received_.back();
   received_.pop_back();

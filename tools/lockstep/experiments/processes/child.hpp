@@ -5,8 +5,8 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <lockstep/experiments/processes/model_position.hpp>
 #include <lockstep/experiments/processes/shared.hpp>
-#include <lockstep/experiments/processes/whereabouts.hpp>
 #include <optional>
 #include <string>
 
@@ -22,7 +22,7 @@ class Child {
     std::string crash;         ///< How the process died, if the work did not return.
     bool exited_well = false;  ///< Whether it ended with code 0, as after an exec.
     bool timed_out = false;
-    Whereabouts whereabouts{};  ///< Where it died. Not set if the work threw.
+    ModelPosition position{};  ///< Where it died. Not set if the work threw.
   };
 
   /// What the work prints goes to standard error. The child dies with its parent.
@@ -44,7 +44,7 @@ class Child {
   static void allow_seconds(double seconds);
 
  private:
-  detail::Shared<Whereabouts> whereabouts_;
+  detail::Shared<ModelPosition> position_;
   pid_t id_ = 0;
   int pipe_ = -1;
   std::string received_;

@@ -41,7 +41,7 @@ bool is_guarded() { return prepared != nullptr && prepared->process == getpid();
 [[noreturn]] void start_afresh(int status) {
   while (prepared->taken.test_and_set()) pause();  // Another thread has crashed first.
   fmt::format_to_n(prepared->variable.data(), prepared->variable.size() - 1, "{}={} {} {}",
-                   crash_variable, status, Whereabouts::here->tick, prepared->run);
+                   crash_variable, status, ModelPosition::current->tick, prepared->run);
   execve("/proc/self/exe", const_cast<char* const*>(prepared->argv.data()),
          const_cast<char* const*>(prepared->environment.data()));
   constexpr std::string_view message = "the model has crashed, or called exit()\n";
@@ -50,7 +50,7 @@ bool is_guarded() { return prepared != nullptr && prepared->process == getpid();
 }
 
 void on_fatal_signal(int number) {
-  if (is_guarded() && Whereabouts::here->tick != Whereabouts::no_model)
+  if (is_guarded() && ModelPosition::current->tick != ModelPosition::no_model)
     start_afresh(W_EXITCODE(0, number));
   std::signal(number, SIG_DFL);
   std::raise(number);

@@ -16,7 +16,7 @@ class CrashGuard {
  public:
   struct Crash {
     std::string cause;
-    Tick tick = 0;         ///< As in Whereabouts.
+    Tick tick = 0;         ///< As in ModelPosition.
     std::int64_t run = 0;  ///< 0 unless one was being recorded.
     std::string db;
   };

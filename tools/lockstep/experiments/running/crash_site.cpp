@@ -11,7 +11,7 @@ constexpr double seconds_for_tracing = 10;
 
 void trace_actors(const Simulation& sim) {
   sim.actor_trace().listener = [&sim](Address agent) {
-    auto& actor = Whereabouts::here->actor = {};
+    auto& actor = ModelPosition::current->actor = {};
     if (agent <= outside || !sim.alive(agent)) return;
     fmt::format_to_n(actor.data(), actor.size() - 1, "agent {} ({})", agent.id,
                      sim.population().chunk(sim.population().find(agent)).type.name);
@@ -22,7 +22,7 @@ std::string run_into_crash(const Experiment& experiment, Tick tick) {
   Child::keep_quiet();
   Child::allow_seconds(seconds_for_tracing);
   Trial trial(experiment);
-  if (tick == Whereabouts::set_up) trace_actors(trial.sim);
+  if (tick == ModelPosition::set_up) trace_actors(trial.sim);
   trial.set_up_silently();
   if (tick > 0) trial.run_to(tick);
   trace_actors(trial.sim);
@@ -33,16 +33,16 @@ std::string run_into_crash(const Experiment& experiment, Tick tick) {
 }  // namespace
 
 std::string place_of_death(Tick tick) {
-  if (tick == Whereabouts::no_model) return "";
-  return tick == Whereabouts::set_up ? "set-up: " : fmt::format("tick {}: ", tick);
+  if (tick == ModelPosition::no_model) return "";
+  return tick == ModelPosition::set_up ? "set-up: " : fmt::format("tick {}: ", tick);
 }
 
 std::string find_crash_site(const Experiment& experiment, Tick tick, double seconds_to_crash) {
-  if (tick == Whereabouts::no_model || seconds_to_crash > 3 * seconds_for_tracing)
+  if (tick == ModelPosition::no_model || seconds_to_crash > 3 * seconds_for_tracing)
     return place_of_death(tick);
   const Child::End end = Child([&] { return run_into_crash(experiment, tick); }).wait();
-  const std::string actor = end.whereabouts.actor.data();
-  const bool is_known = !end.timed_out && end.whereabouts.tick == tick && !actor.empty();
+  const std::string actor = end.position.actor.data();
+  const bool is_known = !end.timed_out && end.position.tick == tick && !actor.empty();
   return place_of_death(tick) + (is_known ? actor + ": " : "");
 }
 

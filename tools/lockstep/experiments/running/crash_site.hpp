@@ -5,7 +5,7 @@
 
 namespace lockstep {
 
-/// Such as "tick 5: " or "set-up: ", for a tick as in Whereabouts.
+/// Such as "tick 5: " or "set-up: ", for a tick as in ModelPosition.
 std::string place_of_death(Tick tick);
 
 /// The same with the agent, as in "tick 5: agent 7 (Ant): ", if a traced rerun dies there too

@@ -18,7 +18,7 @@ void require_reproducible(const Simulation& sim) {
 }
 
 void Trial::set_up() {
-  Whereabouts::here->tick = Whereabouts::set_up;
+  ModelPosition::current->tick = ModelPosition::set_up;
   if (experiment_.files) sim.files().source = experiment_.files;
   if (experiment_.tick_length) sim.use_realtime_clock(Pacer::Seconds(*experiment_.tick_length));
   experiment_.set_up.apply(sim);
@@ -30,7 +30,7 @@ void Trial::set_up() {
       sim.intervene(intervention);
     });
   }
-  Whereabouts::here->tick = 0;
+  ModelPosition::current->tick = 0;
 }
 
 void Trial::set_up_silently() {
@@ -44,7 +44,7 @@ void Trial::set_up_silently() {
 // Inputs are sent as late as this so that they get the same ids, and enter the same digest, as when
 // the user typed them.
 bool Trial::step(Tick until) {
-  Whereabouts::here->tick = sim.now();
+  ModelPosition::current->tick = sim.now();
   const Tick limit = std::min(until, experiment_.ticks);
   const std::vector<UserInput>& inputs = experiment_.inputs;
   for (std::size_t& sent = inputs_sent_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <lockstep/experiments/definition/experiment.hpp>
-#include <lockstep/experiments/processes/whereabouts.hpp>
+#include <lockstep/experiments/processes/model_position.hpp>
 
 namespace lockstep {
 

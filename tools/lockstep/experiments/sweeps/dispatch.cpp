@@ -9,24 +9,26 @@ namespace {
 class Dispatcher {
  public:
   Dispatcher(std::vector<Job> jobs, const SweepWorkers& workers, schema::Store store,
-             const ShiftRules& rules, const std::function<void(const EndedJob&)>& on_end)
+             const JobRules& rules, const std::function<void(const EndedJob&)>& on_end)
       : store_(std::move(store)), rules_(rules), on_end_(on_end) {
     next_id_ = store_.reserve_ids(std::ssize(jobs));
     for (std::int64_t id = next_id_; Job & job : jobs) {
       job.id = id++;
       waiting_.emplace_hint(waiting_.end(), job.id, std::move(job));
     }
-    for (const auto& worker : workers) posts_.push_back({worker.get()});
+    for (const auto& worker : workers) assignments_.push_back({worker.get()});
   }
 
   void run() {
-    while (std::ranges::any_of(posts_, &Post::is_busy) || (!waiting_.empty() && !is_ending_)) {
+    while (std::ranges::any_of(assignments_, &Assignment::is_busy) ||
+           (!waiting_.empty() && !is_ending_)) {
       if (Interruption::signal() != 0) end_all(Interruption::signal());
       bool has_news = false;
-      for (Post& post : posts_) has_news = (post.is_busy() && take_back(post)) || has_news;
+      for (Assignment& assignment : assignments_)
+        has_news = (assignment.is_busy() && take_back(assignment)) || has_news;
       // Before the storing, so that no worker waits for it.
-      for (Post& post : posts_) {
-        if (!post.is_busy() && may_assign()) assign(post);
+      for (Assignment& assignment : assignments_) {
+        if (!assignment.is_busy() && may_assign()) assign(assignment);
       }
       store_deliveries();
       if (!has_news) std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -35,10 +37,10 @@ class Dispatcher {
   }
 
  private:
-  struct Post {
+  struct Assignment {
     SweepWorker* worker;
     std::vector<Job> jobs{};
-    std::size_t appetite = 1;  // It follows what the worker gets done in a shift.
+    std::size_t most_jobs = 1;  // It follows what the worker gets done in a shift.
 
     [[nodiscard]] bool is_busy() const { return !jobs.empty(); }
   };
@@ -51,37 +53,40 @@ class Dispatcher {
   // Deliveries that wait for an earlier one each keep a file open, so they must be few.
   [[nodiscard]] bool may_assign() const {
     return !is_ending_ && !waiting_.empty() &&
-           (done_.size() < 100 + posts_.size() || waiting_.begin()->first < done_.begin()->first);
+           (done_.size() < 100 + assignments_.size() ||
+            waiting_.begin()->first < done_.begin()->first);
   }
 
-  void assign(Post& post) {
-    const auto idle = std::ranges::count_if(posts_, std::not_fn(&Post::is_busy));
-    const std::size_t sharers = std::min(posts_.size(), static_cast<std::size_t>(idle) + 1);
-    const std::size_t count = std::clamp<std::size_t>(waiting_.size() / sharers, 1, post.appetite);
-    while (post.jobs.size() < count && !waiting_.empty()) {
-      const bool follows = post.jobs.empty() || waiting_.begin()->first == post.jobs.back().id + 1;
+  void assign(Assignment& assignment) {
+    const auto idle = std::ranges::count_if(assignments_, std::not_fn(&Assignment::is_busy));
+    const std::size_t sharers = std::min(assignments_.size(), static_cast<std::size_t>(idle) + 1);
+    const std::size_t count =
+        std::clamp<std::size_t>(waiting_.size() / sharers, 1, assignment.most_jobs);
+    while (assignment.jobs.size() < count && !waiting_.empty()) {
+      const bool follows =
+          assignment.jobs.empty() || waiting_.begin()->first == assignment.jobs.back().id + 1;
       if (rules_.stop_on_failure && !follows) break;
       Job job = std::move(waiting_.extract(waiting_.begin()).mapped());
       // In order, a job is settled when its turn to be stored comes.
       const auto twin = rules_.stop_on_failure ? std::nullopt
                                                : store_.twin(rules_.provenance.build_id, job.place);
-      twin ? on_end_({std::move(job), *twin}) : post.jobs.push_back(std::move(job));
+      twin ? on_end_({std::move(job), *twin}) : assignment.jobs.push_back(std::move(job));
     }
-    if (post.is_busy()) post.worker->assign(post.jobs);
+    if (assignment.is_busy()) assignment.worker->assign(assignment.jobs);
   }
 
-  bool take_back(Post& post) {
+  bool take_back(Assignment& assignment) {
     constexpr std::size_t most_at_once = 1000;
-    std::optional<SweepWorker::Delivery> delivery = post.worker->collect();
+    std::optional<SweepWorker::Delivery> delivery = assignment.worker->collect();
     if (!delivery) return false;
     if (delivery->keeps_state && !std::exchange(keeps_state_, true)) {
       std::cerr << "A run came out differently after other runs than alone, so each now gets a "
                    "process of its own. The model keeps state between runs, as in a file or a "
                    "system library, or is not reproducible.\n";
     }
-    std::vector<Job> jobs = std::exchange(post.jobs, {});
+    std::vector<Job> jobs = std::exchange(assignment.jobs, {});
     for (const Job& job : std::span(jobs).subspan(delivery->done)) waiting_.emplace(job.id, job);
-    post.appetite = std::clamp<std::size_t>(
+    assignment.most_jobs = std::clamp<std::size_t>(
         delivery->done * (delivery->done == jobs.size() ? 4 : 1), 1, most_at_once);
     jobs.resize(delivery->done);
     if (const std::int64_t first = jobs.empty() ? 0 : jobs[0].id; first != 0)
@@ -101,21 +106,21 @@ class Dispatcher {
     }
     if (!has_stopped_) return;
     is_ending_ = true;
-    for (Post& post : posts_) {
-      if (post.worker->abandon()) post.jobs.clear();
+    for (Assignment& assignment : assignments_) {
+      if (assignment.worker->abandon()) assignment.jobs.clear();
     }
   }
 
   void end_all(int signal) {
     if (std::exchange(is_ending_, true)) return;
-    for (const Post& post : posts_) post.worker->interrupt(signal);
+    for (const Assignment& assignment : assignments_) assignment.worker->interrupt(signal);
   }
 
   schema::Store store_;
-  const ShiftRules& rules_;
+  const JobRules& rules_;
   const std::function<void(const EndedJob&)>& on_end_;
   std::map<std::int64_t, Job> waiting_;
-  std::vector<Post> posts_;
+  std::vector<Assignment> assignments_;
   std::map<std::int64_t, Done> done_;  // By their first ids.
   std::int64_t next_id_ = 0;           // To be stored, if they go in order.
   bool is_ending_ = false;
@@ -126,7 +131,7 @@ class Dispatcher {
 }  // namespace
 
 void dispatch(std::vector<Job> jobs, const SweepWorkers& workers, const schema::Store& store,
-              const ShiftRules& rules, const std::function<void(const EndedJob&)>& on_end) {
+              const JobRules& rules, const std::function<void(const EndedJob&)>& on_end) {
   Dispatcher(std::move(jobs), workers, store, rules, on_end).run();
 }
 

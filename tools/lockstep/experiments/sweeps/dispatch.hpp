@@ -12,6 +12,6 @@ using SweepWorkers = std::vector<std::unique_ptr<SweepWorker>>;
 /// more, and stores what there is. With `stop_on_failure`, it stores nothing after the first job in
 /// that order that fails. `on_end` gets each job once its run is stored, by this sweep or another.
 void dispatch(std::vector<Job> jobs, const SweepWorkers& workers, const schema::Store& store,
-              const ShiftRules& rules, const std::function<void(const EndedJob&)>& on_end);
+              const JobRules& rules, const std::function<void(const EndedJob&)>& on_end);
 
 }  // namespace lockstep

@@ -60,7 +60,7 @@ void send_delivery(Cluster& cluster, const SweepWorker::Delivery& delivery) {
 }  // namespace
 
 std::unique_ptr<SweepWorker> enlist(Cluster& cluster, int rank, const Json& document,
-                                    const ShiftRules& rules, const FileCopies& files) {
+                                    const JobRules& rules, const FileCopies& files) {
   cluster.send(rank, packed({{"document", document},
                              {"build_id", rules.provenance.build_id},
                              {"file", rules.file},
@@ -84,7 +84,7 @@ void serve(Cluster& cluster, const Catalog& catalog, const schema::Provenance& p
   const Json brief = Json::from_msgpack(message);
   if (brief["build_id"] != Json(provenance.build_id))
     throw std::runtime_error(fmt::format("{} has another build than rank 0", provenance.host));
-  const ShiftRules rules{provenance, brief["file"], brief["timeout"], brief["stop_on_failure"]};
+  const JobRules rules{provenance, brief["file"], brief["timeout"], brief["stop_on_failure"]};
   Plan plan(brief["document"], catalog);
   FileCopies files;
   while (files.size() < brief["files"].get<std::size_t>()) {

@@ -9,7 +9,7 @@ namespace lockstep {
 
 /// For rank 0: briefs another rank, and returns its worker.
 std::unique_ptr<SweepWorker> enlist(Cluster& cluster, int rank, const Json& document,
-                                    const ShiftRules& rules, const FileCopies& files);
+                                    const JobRules& rules, const FileCopies& files);
 
 /// For rank 0: lets the other ranks go, whether or not they were enlisted. They must be idle.
 void dismiss(Cluster& cluster);

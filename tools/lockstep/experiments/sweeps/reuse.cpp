@@ -42,7 +42,7 @@ std::string rerun(const Experiment& experiment, DigestCheck& check,
   const RunResult result = execution.record_whole();
   if (check.divergence) return check.departure;
   if (!result.error.empty()) return result.error;
-  if (check.checked < stops.size() || (!stops.empty() && result.checkpoint.tick != stops.back()))
+  if (check.checked < stops.size() || (!stops.empty() && result.last_commit.tick != stops.back()))
     return "a rerun does not stop at the same ticks";
   const auto is_same = [](const auto& a, const auto& b) {
     const double left = number_of(a.second);

@@ -4,8 +4,7 @@ namespace lockstep {
 
 void LocalWorker::assign(const std::vector<Job>& jobs) {
   spool_.emplace();
-  child_.emplace(
-      [&] { return std::to_string(work_shift(plan_, rules_, jobs, *spool_, *history_)); });
+  child_.emplace([&] { return std::to_string(run_jobs(plan_, rules_, jobs, *spool_, *history_)); });
 }
 
 std::optional<SweepWorker::Delivery> LocalWorker::collect() {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <lockstep/experiments/processes/child.hpp>
-#include <lockstep/experiments/sweeps/shift.hpp>
+#include <lockstep/experiments/sweeps/job_runner.hpp>
 
 namespace lockstep {
 
@@ -10,7 +10,7 @@ class SweepWorker {
  public:
   struct Delivery {
     std::size_t done = 0;      ///< How many of the first jobs the spool holds.
-    bool keeps_state = false;  ///< As in ShiftHistory.
+    bool keeps_state = false;  ///< As in WorkerHistory.
     schema::Spool spool{};
   };
 
@@ -35,7 +35,7 @@ class SweepWorker {
 /// Works each shift in a child process.
 class LocalWorker final : public SweepWorker {
  public:
-  LocalWorker(const Plan& plan, ShiftRules rules) : plan_(plan), rules_(std::move(rules)) {}
+  LocalWorker(const Plan& plan, JobRules rules) : plan_(plan), rules_(std::move(rules)) {}
 
   void assign(const std::vector<Job>& jobs) override;
   std::optional<Delivery> collect() override;
@@ -44,8 +44,8 @@ class LocalWorker final : public SweepWorker {
 
  private:
   const Plan& plan_;
-  ShiftRules rules_;
-  detail::Shared<ShiftHistory> history_;
+  JobRules rules_;
+  detail::Shared<WorkerHistory> history_;
   std::optional<schema::Spool> spool_;
   std::optional<Child> child_;
 };

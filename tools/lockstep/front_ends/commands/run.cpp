@@ -26,7 +26,7 @@ int execute_run(const Arguments& arguments, const Catalog& catalog) {
     return Execution(std::move(experiment), std::move(settings));
   });
   const RunResult result = record(execution, arguments, [&] {
-    if (arguments.has("interactive")) return converse(execution, console(arguments));
+    if (arguments.has("interactive")) return run_prompt(execution, console(arguments));
     return run_until(execution, never) ? Status::finished : Status::interrupted;
   });
   const Simulation& sim = execution.sim();

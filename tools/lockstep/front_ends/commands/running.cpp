@@ -173,7 +173,7 @@ int report(Execution& execution, const RunResult& result, const Arguments& argum
            const Report& more) {
   execution.tear_down();
   const Experiment& experiment = execution.experiment();
-  const schema::Checkpoint& end = result.checkpoint;
+  const schema::TickDigest& end = result.last_commit;
   const auto or_null = [](bool known, Report value) { return known ? std::move(value) : Report(); };
   if (!result.error.empty())
     std::cerr << fmt::format("run {} failed: {}\n", result.run, result.error);

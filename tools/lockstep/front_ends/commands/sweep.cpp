@@ -64,7 +64,7 @@ Backlog::Rules rules_from(const Arguments& arguments, const schema::Provenance& 
 }
 
 // Returns the runs that stand for jobs.
-auto reuse_runs(const Plan& plan, Backlog& backlog, const ShiftRules& rules, int processes,
+auto reuse_runs(const Plan& plan, Backlog& backlog, const JobRules& rules, int processes,
                 const Arguments& arguments, const Catalog& catalog) {
   Reuse reuse(plan, backlog.jobs, arguments.db(), rules.provenance.build_id, catalog);
   if (!arguments.has("dry-run")) std::cerr << reuse.check(processes, rules.timeout);
@@ -76,7 +76,7 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, const schema:
   const auto begun = std::chrono::steady_clock::now();
   const std::string& file = arguments.operands()[0];
   const Backlog::Rules share = rules_from(arguments, origin);
-  const ShiftRules rules{origin, file, timeout_of(arguments), arguments.has("stop-on-failure")};
+  const JobRules rules{origin, file, timeout_of(arguments), arguments.has("stop-on-failure")};
   if (cluster != nullptr && arguments.has("jobs"))
     throw InputError("under MPI each rank does one run at a time, so there is no --jobs");
   const int processes = cluster != nullptr ? 1 : jobs_of(arguments);

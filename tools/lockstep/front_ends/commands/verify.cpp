@@ -64,7 +64,7 @@ std::string keep(const Verification& verification, std::size_t run, const std::s
       }).wait();
   if (*id == 0) return "it could not be kept: " + end.crash;
   if (end.crash.empty()) return fmt::format("it is kept as {}:{}", db, *id);
-  schema::Store(db).explain_crash(*id, place_of_death(end.whereabouts.tick) + end.crash);
+  schema::Store(db).explain_crash(*id, place_of_death(end.position.tick) + end.crash);
   return fmt::format("it is kept as {}:{}, up to its last commit", db, *id);
 }
 

@@ -54,12 +54,12 @@ class Words {
   std::istringstream stream_;
 };
 
-class Conversation {
+class Prompt {
  public:
-  Conversation(Execution& execution, std::ostream& out)
+  Prompt(Execution& execution, std::ostream& out)
       : execution_(execution), sim_(execution.sim()), out_(out) {}
 
-  Status carry_on() {
+  Status read_commands() {
     const bool terminal = isatty(STDIN_FILENO) != 0;
     execution_.commit();
     out_ << "Paused at tick 0. `help` lists the commands.\n";
@@ -67,7 +67,7 @@ class Conversation {
       out_.flush();
       if (terminal) std::cerr << "tick " << sim_.now() << "> ";
       if (!std::getline(std::cin, line)) break;
-      if (const std::optional<Tick> until = understand(line)) advance(*until);
+      if (const std::optional<Tick> until = interpret(line)) advance(*until);
     }
     if (terminal && !quit_) std::cerr << '\n';
     if (!execution_.unsent_inputs().empty())
@@ -85,32 +85,32 @@ class Conversation {
     std::string name;
     std::string operands;
     std::string meaning;
-    Until (Conversation::*obey)(Words&);
+    Until (Prompt::*handler)(Words&);
   };
 
   static std::vector<Verb> verbs() {
-    return {{"step", "[N]", "Run one tick, or N", &Conversation::step},
+    return {{"step", "[N]", "Run one tick, or N", &Prompt::step},
             {"run", "[TICK]", "Run until the model halts, or to this tick; Ctrl-C pauses",
-             &Conversation::run},
+             &Prompt::run},
             {"agents", "[ID]", "List the agents, from this id on, with their states and trays",
-             &Conversation::agents},
+             &Prompt::agents},
             {"inspect", "AGENT", "Show an agent's fields, roles and messages; give its id or name",
-             &Conversation::inspect},
-            {"procedures", "", "List what procedures wait for", &Conversation::procedures},
+             &Prompt::inspect},
+            {"procedures", "", "List what procedures wait for", &Prompt::procedures},
             {"send", "AGENT SKILL [JSON]", "Send a request, which arrives in the coming cycle",
-             &Conversation::send},
-            {"help", "", "List the commands", &Conversation::help},
-            {"quit", "", "End the run here", &Conversation::quit}};
+             &Prompt::send},
+            {"help", "", "List the commands", &Prompt::help},
+            {"quit", "", "End the run here", &Prompt::quit}};
   }
 
   // A mistake in a command is reported and forgotten, unlike an error in the run.
-  Until understand(const std::string& line) {
+  Until interpret(const std::string& line) {
     try {
       Words words(line);
       const std::string name = words.next();
       if (name.empty() || name.starts_with('#')) return {};
       const std::vector<Verb> all = verbs();
-      return (this->*find_named(all, name, "command").obey)(words);
+      return (this->*find_named(all, name, "command").handler)(words);
     } catch (const InputError& error) {
       std::cerr << error.what() << '\n';
       return {};
@@ -205,8 +205,8 @@ class Conversation {
 
 }  // namespace
 
-Status converse(Execution& execution, std::ostream& out) {
-  return Conversation(execution, out).carry_on();
+Status run_prompt(Execution& execution, std::ostream& out) {
+  return Prompt(execution, out).read_commands();
 }
 
 }  // namespace lockstep

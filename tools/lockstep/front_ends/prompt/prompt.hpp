@@ -7,6 +7,6 @@
 namespace lockstep {
 
 /// Takes commands from standard input until the user quits, and says how the run ended.
-Status converse(Execution& execution, std::ostream& out);
+Status run_prompt(Execution& execution, std::ostream& out);
 
 }  // namespace lockstep

@@ -7,17 +7,17 @@
 
 #include <future>
 #include <lockstep/schema/file/connect.hpp>
-#include <lockstep/schema/file/residence.hpp>
+#include <lockstep/schema/file/file_tracker.hpp>
 
 namespace lockstep::schema {
 
-class WalKeeper {
+class WalCheckpointer {
  public:
   /// For the commits of `db`.
-  WalKeeper(SQLite::Database& db, Residence& residence);
-  WalKeeper(const WalKeeper&) = delete;
-  WalKeeper& operator=(const WalKeeper&) = delete;
-  ~WalKeeper();
+  WalCheckpointer(SQLite::Database& db, FileTracker& tracker);
+  WalCheckpointer(const WalCheckpointer&) = delete;
+  WalCheckpointer& operator=(const WalCheckpointer&) = delete;
+  ~WalCheckpointer();
 
   /// Copying is where the disk is synced, which would otherwise take a third of the writer's time.
   /// A process that is to fork must not ask for it.
@@ -39,7 +39,7 @@ class WalKeeper {
   void shrink_log();
 
   SQLite::Database& db_;
-  Residence& residence_;
+  FileTracker& tracker_;
   std::int64_t page_size_;
   int pages_ = 0;  // In the log at the last commit.
   std::int64_t restart_at_ = bytes_to_restart;

@@ -6,10 +6,10 @@
 
 namespace lockstep {
 
-class Record final : public Evidence {
+class StoredEvidence final : public Evidence {
  public:
   /// Covers the ticks from `from` to `to`. The run must outlive it.
-  Record(const StoredRun& run, Tick from, Tick to);
+  StoredEvidence(const StoredRun& run, Tick from, Tick to);
 
   [[nodiscard]] std::vector<Track> tracks() const override;
   [[nodiscard]] Cursor read(const Track& track) const override;
@@ -21,10 +21,10 @@ class Record final : public Evidence {
                                                                      Tick tick) const override;
 
  private:
-  enum class Cover : std::uint8_t { none, some, all };
+  enum class Coverage : std::uint8_t { none, some, all };
 
-  [[nodiscard]] Cover cover_by(std::string_view watcher_type) const;
-  [[nodiscard]] Cover cover_of(Track::Kind kind) const;
+  [[nodiscard]] Coverage coverage_by(std::string_view watcher_type) const;
+  [[nodiscard]] Coverage coverage_of(Track::Kind kind) const;
 
   const StoredRun& run_;
   Tick from_;

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
-#include <lockstep/recorder/metric_book.hpp>
+#include <lockstep/recorder/metric_registry.hpp>
 
 namespace lockstep::detail {
 
-MetricBook::Line& MetricBook::line(std::string_view name, Author author, const Measure& measure) {
+MetricRegistry::NamedEntry& MetricRegistry::find_or_add(std::string_view name, Author author,
+                                                        const Measure& measure) {
   auto found = entries_.find(name);
   if (found == entries_.end()) found = entries_.emplace(name, Entry{author, measure}).first;
   Entry& entry = found->second;

@@ -6,7 +6,7 @@
 
 namespace lockstep {
 
-struct Whereabouts {
+struct ModelPosition {
   static constexpr Tick no_model = -2;
   static constexpr Tick set_up = -1;
 
@@ -14,7 +14,7 @@ struct Whereabouts {
   std::array<char, 120> actor{};  ///< Such as "agent 7 (Ant)". Only a traced rerun knows it.
 
   /// A child's lie in memory that its parent shares.
-  static Whereabouts* here;
+  static ModelPosition* current;
 };
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-// What travels from the simulation's thread to the writer's. Parcels go round and are reused.
+// What travels from the simulation's thread to the writer's. Requests go round and are reused.
 #pragma once
 
 #include <lockstep/fields/column.hpp>
@@ -25,19 +25,19 @@ struct ColumnBatch {
   std::size_t whole_rows = 0;  ///< The leading rows that belong to whole ticks.
 };
 
-struct Parcel {
+struct WriteRequest {
   /// What the writer does besides storing the rows.
-  struct Orders {
-    bool tick_ended = false;  ///< The tick that the last parcel left open has become whole.
+  struct Actions {
+    bool tick_ended = false;  ///< The tick that the last request left open has become whole.
     bool tick_failed = false;
-    std::optional<schema::Checkpoint> commit{};
+    std::optional<schema::TickDigest> commit{};
     std::int64_t last_whole_tick = -1;
     double seconds = 0;
     std::string experiment{};  ///< If not empty, it replaces the stored one.
   };
 
   std::vector<ColumnBatch> batches;  ///< One for each table.
-  Orders orders;
+  Actions actions;
 };
 
 }  // namespace lockstep

@@ -7,21 +7,21 @@
 #include <lockstep/experiments/processes/lasting_state.hpp>
 #include <lockstep/experiments/running/crash_site.hpp>
 #include <lockstep/experiments/running/execution.hpp>
-#include <lockstep/experiments/sweeps/shift.hpp>
+#include <lockstep/experiments/sweeps/job_runner.hpp>
 
 namespace lockstep {
 namespace {
 
-using ShiftClock = std::chrono::steady_clock;
+using JobClock = std::chrono::steady_clock;
 
 // Short enough that the jobs are shared out evenly, and that a kill loses little.
-constexpr std::chrono::milliseconds shift_length(400);
+constexpr std::chrono::milliseconds time_slice(400);
 
 // Above this, a process for each run costs about a tenth more.
 constexpr double tiny_run_seconds = 0.005;
 
-// How far a stretch has got. Its child keeps this up to date, since it may die.
-struct StretchProgress {
+// How far a process has got. Its child keeps this up to date, since it may die.
+struct ProcessProgress {
   std::size_t done = 0;
   std::int64_t spooled = 0;  // The size of the spool after those.
   double seconds = 0;
@@ -30,12 +30,12 @@ struct StretchProgress {
   bool changed_state = false;
 };
 
-struct Stretch : StretchProgress {
+struct ProcessResult : ProcessProgress {
   Child::End end;
 };
 
 std::uint64_t hash_of_result(const RunResult& result, const Recorder& recorder) {
-  std::string text = fmt::format("{} {} {}", result.checkpoint.digest, result.error,
+  std::string text = fmt::format("{} {} {}", result.last_commit.digest, result.error,
                                  recorder.history().value_or(0));
   for (const auto& [name, value] : recorder.final_metrics())
     std::visit(
@@ -46,60 +46,61 @@ std::uint64_t hash_of_result(const RunResult& result, const Recorder& recorder) 
   return hash_text(text);
 }
 
-class Shift {
+class JobRunner {
  public:
-  Shift(const Plan& plan, const ShiftRules& rules, ShiftHistory& history)
+  JobRunner(const Plan& plan, const JobRules& rules, WorkerHistory& history)
       : plan_(plan), rules_(rules), history_(history) {}
 
   std::size_t work(std::span<const Job> jobs, schema::Spool& spool) {
     std::size_t done = 0;
     while (done < jobs.size() && !must_stop_ && Interruption::signal() == 0) {
-      const bool is_alone = !may_share() || done + 1 == jobs.size() || died_in_company_;
+      const bool is_alone = !may_share() || done + 1 == jobs.size() || died_in_shared_process_;
       done += is_alone ? run_alone(jobs[done], spool) : run_together(jobs.subspan(done), spool);
-      must_stop_ = must_stop_ || (done > 0 && is_over() && !died_in_company_);
+      must_stop_ = must_stop_ || (done > 0 && is_over() && !died_in_shared_process_);
     }
     return done;
   }
 
  private:
   std::size_t run_alone(const Job& job, schema::Spool& spool) {
-    const auto begun = ShiftClock::now();
-    const Stretch stretch = run_stretch({&job, 1}, spool);
-    if (stretch.done == 0)
-      store_crash(job, stretch.end, detail::seconds_since(begun), spool, stretch.spooled);
-    if (std::exchange(died_in_company_, false) && stretch.done == 1 &&
-        stretch.last_status != Status::interrupted)
+    const auto begun = JobClock::now();
+    const ProcessResult process = run_in_process({&job, 1}, spool);
+    if (process.done == 0)
+      store_crash(job, process.end, detail::seconds_since(begun), spool, process.spooled);
+    if (std::exchange(died_in_shared_process_, false) && process.done == 1 &&
+        process.last_status != Status::interrupted)
       history_.keeps_state = true;
     must_stop_ =
-        rules_.stop_on_failure && (stretch.done == 0 || stretch.last_status == Status::failed);
+        rules_.stop_on_failure && (process.done == 0 || process.last_status == Status::failed);
     return 1;
   }
 
   std::size_t run_together(std::span<const Job> jobs, schema::Spool& spool) {
     const std::int64_t start = spool.size();
-    const Stretch stretch = run_stretch(jobs, spool);
-    history_.changes_state = stretch.changed_state;
-    if (stretch.done > 0 && !is_same_alone(jobs[stretch.done - 1], stretch)) {
+    const ProcessResult process = run_in_process(jobs, spool);
+    history_.changes_state = process.changed_state;
+    if (process.done > 0 && !is_same_alone(jobs[process.done - 1], process)) {
       history_.keeps_state = Interruption::signal() == 0;
       spool.truncate(start);
       return 0;
     }
     // A run that has died is done again alone, which settles whose fault that is.
-    spool.truncate(stretch.spooled);
-    died_in_company_ = !stretch.end.crash.empty();
-    must_stop_ = rules_.stop_on_failure && stretch.last_status == Status::failed;
-    return stretch.done;
+    spool.truncate(process.spooled);
+    died_in_shared_process_ = !process.end.crash.empty();
+    must_stop_ = rules_.stop_on_failure && process.last_status == Status::failed;
+    return process.done;
   }
 
-  [[nodiscard]] bool is_over() const { return ShiftClock::now() > end_; }
+  [[nodiscard]] bool is_over() const { return JobClock::now() > end_; }
 
   [[nodiscard]] bool may_share() const {
     return LastingState::can_be_watched() && !history_.changes_state && !history_.keeps_state &&
            history_.seconds <= tiny_run_seconds * static_cast<double>(history_.runs);
   }
 
-  Stretch run_stretch(std::span<const Job> jobs, schema::Spool& spool, bool quietly = false) {
-    const detail::Shared<StretchProgress> progress;
+  ProcessResult run_in_process(std::span<const Job> jobs, schema::Spool& spool,
+                               bool quietly = false) {
+    const detail::Shared<ProcessProgress> progress;
     progress->spooled = spool.size();
     Child child([&] {
       if (quietly) Child::keep_quiet();
@@ -118,8 +119,8 @@ class Shift {
   }
 
   void run_in_turn(std::span<const Job> jobs, schema::Spool& spool,
-                   StretchProgress& progress) const {
-    const auto begun = ShiftClock::now();
+                   ProcessProgress& progress) const {
+    const auto begun = JobClock::now();
     std::optional<LastingState> state;
     std::optional<Experiment> experiment;
     for (const Job& job : jobs) {
@@ -180,12 +181,12 @@ class Shift {
     sink->end(status, error, schema::wall_time());
   }
 
-  // After a signal there is no time to find out, and the stretch is lost.
-  bool is_same_alone(const Job& job, const Stretch& stretch) {
-    if (stretch.last_status == Status::interrupted) return false;
+  // After a signal there is no time to find out, and the process is lost.
+  bool is_same_alone(const Job& job, const ProcessResult& process) {
+    if (process.last_status == Status::interrupted) return false;
     schema::Spool nowhere;
-    const Stretch alone = run_stretch({&job, 1}, nowhere, true);
-    return alone.done == 1 && alone.last_result == stretch.last_result;
+    const ProcessResult alone = run_in_process({&job, 1}, nowhere, true);
+    return alone.done == 1 && alone.last_result == process.last_result;
   }
 
   void store_crash(const Job& job, const Child::End& end, double seconds, schema::Spool& spool,
@@ -193,11 +194,11 @@ class Shift {
     history_.seconds += seconds;
     ++history_.runs;
     const Experiment experiment = plan_.experiment(job.arm, job.replicate());
-    const Tick tick = end.whereabouts.tick;
+    const Tick tick = end.position.tick;
     const std::string error =
         end.timed_out ? fmt::format("model {}, {}{}", experiment.model->name, place_of_death(tick),
                                     timeout_error(rules_.timeout))
-        : tick == Whereabouts::no_model
+        : tick == ModelPosition::no_model
             ? end.crash
             : fmt::format("model {}, {}{}", experiment.model->name,
                           find_crash_site(experiment, tick, seconds), end.crash);
@@ -207,18 +208,18 @@ class Shift {
   }
 
   const Plan& plan_;
-  const ShiftRules& rules_;
-  ShiftHistory& history_;
-  bool died_in_company_ = false;
+  const JobRules& rules_;
+  WorkerHistory& history_;
+  bool died_in_shared_process_ = false;
   bool must_stop_ = false;
-  ShiftClock::time_point end_ = ShiftClock::now() + shift_length;
+  JobClock::time_point end_ = JobClock::now() + time_slice;
 };
 
 }  // namespace
 
-std::size_t work_shift(const Plan& plan, const ShiftRules& rules, std::span<const Job> jobs,
-                       schema::Spool& spool, ShiftHistory& history) {
-  return Shift(plan, rules, history).work(jobs, spool);
+std::size_t run_jobs(const Plan& plan, const JobRules& rules, std::span<const Job> jobs,
+                     schema::Spool& spool, WorkerHistory& history) {
+  return JobRunner(plan, rules, history).work(jobs, spool);
 }
 
 }  // namespace lockstep

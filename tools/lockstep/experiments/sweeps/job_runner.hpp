@@ -11,7 +11,7 @@
 
 namespace lockstep {
 
-struct ShiftRules {
+struct JobRules {
   schema::Provenance provenance;
   std::string file;    ///< The sweep's.
   double timeout = 0;  ///< For each run, in seconds. 0 is none.
@@ -19,7 +19,7 @@ struct ShiftRules {
 };
 
 /// What a worker has learnt of the model, from one shift to the next.
-struct ShiftHistory {
+struct WorkerHistory {
   double seconds = 0;
   std::size_t runs = 0;
   bool changes_state = false;
@@ -27,7 +27,7 @@ struct ShiftHistory {
 };
 
 /// Returns how many of the first jobs it has done, whether they finished, failed or crashed.
-std::size_t work_shift(const Plan& plan, const ShiftRules& rules, std::span<const Job> jobs,
-                       schema::Spool& spool, ShiftHistory& history);
+std::size_t run_jobs(const Plan& plan, const JobRules& rules, std::span<const Job> jobs,
+                     schema::Spool& spool, WorkerHistory& history);
 
 }  // namespace lockstep

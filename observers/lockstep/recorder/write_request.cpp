@@ -1,4 +1,4 @@
-#include <lockstep/recorder/parcel.hpp>
+#include <lockstep/recorder/write_request.hpp>
 
 namespace lockstep {
 

@@ -1,4 +1,4 @@
-#include <lockstep/analysis/comparison/record.hpp>
+#include <lockstep/analysis/comparison/stored_evidence.hpp>
 #include <nlohmann/json.hpp>
 
 namespace lockstep {
@@ -42,11 +42,11 @@ Cursor merged(std::vector<Cursor> tables) {
 
 }  // namespace
 
-Record::Record(const StoredRun& run, Tick from, Tick to)
+StoredEvidence::StoredEvidence(const StoredRun& run, Tick from, Tick to)
     : run_(run), from_(from), to_(to), tracks_(run.archive(), run.id(), from, to) {}
 
-Record::Cover Record::cover_by(std::string_view watcher_type) const {
-  Cover cover = Cover::none;
+StoredEvidence::Coverage StoredEvidence::coverage_by(std::string_view watcher_type) const {
+  Coverage cover = Coverage::none;
   for (const Json& watcher : run_.experiment().value("watchers", Json::array())) {
     if (watcher["type"].get<std::string>() != watcher_type) continue;
     const auto is_filter = [](const Json& value) {
@@ -55,39 +55,42 @@ Record::Cover Record::cover_by(std::string_view watcher_type) const {
     // Its type is one such value.
     const bool whole = std::ranges::count_if(watcher, is_filter) == 1 && watcher["every"] == 1 &&
                        watcher["from"] == 0 && watcher.value("to", never) >= to_;
-    cover = std::max(cover, whole ? Cover::all : Cover::some);
+    cover = std::max(cover, whole ? Coverage::all : Coverage::some);
   }
   return cover;
 }
 
-Record::Cover Record::cover_of(Track::Kind kind) const {
+StoredEvidence::Coverage StoredEvidence::coverage_of(Track::Kind kind) const {
   using enum Track::Kind;
-  if (kind == message) return cover_by("messages");
-  if (kind == birth || kind == death || kind == role) return cover_by("population");
-  return kind == environment && from_ == to_ ? Cover::all : Cover::some;
+  if (kind == message) return coverage_by("messages");
+  if (kind == birth || kind == death || kind == role) return coverage_by("population");
+  return kind == environment && from_ == to_ ? Coverage::all : Coverage::some;
 }
 
-std::vector<Track> Record::tracks() const {
+std::vector<Track> StoredEvidence::tracks() const {
   using enum Track::Kind;
   std::vector<Track> all = tracks_.columns();
   for (const Track::Kind kind : {message, birth, death, role, metric}) {
-    if (cover_of(kind) != Cover::none) all.push_back({kind});
+    if (coverage_of(kind) != Coverage::none) all.push_back({kind});
   }
   std::ranges::sort(all);
   return all;
 }
 
-bool Record::is_complete(const Track& track) const { return cover_of(track.kind) == Cover::all; }
+bool StoredEvidence::is_complete(const Track& track) const {
+  return coverage_of(track.kind) == Coverage::all;
+}
 
-Cursor Record::read(const Track& track) const {
+Cursor StoredEvidence::read(const Track& track) const {
   std::vector<Cursor> tables;
   for (schema::Rows& rows : tracks_.read(track))
     tables.push_back(cursor_over(std::move(rows), track.kind == Track::Kind::table));
   return tables.size() == 1 ? std::move(tables[0]) : merged(std::move(tables));
 }
 
-std::optional<std::vector<ReceivedMessage>> Record::received(Address agent, Tick tick) const {
-  if (cover_by("messages") != Cover::all) return std::nullopt;
+std::optional<std::vector<ReceivedMessage>> StoredEvidence::received(Address agent,
+                                                                     Tick tick) const {
+  if (coverage_by("messages") != Coverage::all) return std::nullopt;
   std::vector<ReceivedMessage> messages;
   for (auto rows = schema::messages_received(run_.archive(), run_.id(), tick - 1, agent.id);
        rows.next();) {

@@ -3,12 +3,12 @@
 
 #include <chrono>
 #include <lockstep/schema/file/readable_file.hpp>
-#include <lockstep/schema/file/wal_keeper.hpp>
+#include <lockstep/schema/file/wal_checkpointer.hpp>
 
 namespace lockstep::schema {
 
-WalKeeper::WalKeeper(SQLite::Database& db, Residence& residence)
-    : db_(db), residence_(residence), page_size_(db.execAndGet("PRAGMA page_size").getInt()) {
+WalCheckpointer::WalCheckpointer(SQLite::Database& db, FileTracker& tracker)
+    : db_(db), tracker_(tracker), page_size_(db.execAndGet("PRAGMA page_size").getInt()) {
   const auto note_pages = [](void* pages, sqlite3* /*db*/, const char* /*name*/, int count) {
     *static_cast<int*>(pages) = count;
     return SQLITE_OK;
@@ -18,7 +18,7 @@ WalKeeper::WalKeeper(SQLite::Database& db, Residence& residence)
   db.exec(fmt::format("PRAGMA journal_size_limit = {}", bytes_to_restart + (bytes_to_restart / 4)));
 }
 
-WalKeeper::~WalKeeper() {
+WalCheckpointer::~WalCheckpointer() {
   sqlite3_wal_hook(db_.getHandle(), nullptr, nullptr);
   if (copying_.valid()) copying_.wait();
   // Closing would do this too, but under a lock that turns readers away.
@@ -27,21 +27,20 @@ WalKeeper::~WalKeeper() {
 
 // A reader that stays connected would keep the log's file at its largest. The first commit after
 // a complete checkpoint cuts it back.
-void WalKeeper::shrink_log() {
+void WalCheckpointer::shrink_log() {
   std::error_code error;
-  if (std::filesystem::file_size(residence_.path() + "-wal", error) < bytes_to_copy || error)
-    return;
+  if (std::filesystem::file_size(tracker_.path() + "-wal", error) < bytes_to_copy || error) return;
   sqlite3_busy_timeout(db_.getHandle(), 0);
   db_.tryExec("PRAGMA journal_size_limit = 0");
   db_.tryExec(mark_as_ours());
 }
 
-bool WalKeeper::is_connected() {
-  if (residence_.check() != Residence::State::in_place) return false;
+bool WalCheckpointer::is_connected() {
+  if (tracker_.check() != FileTracker::State::in_place) return false;
   try {
     for (std::optional<SQLite::Database>* connection : {&copier_, &guard_}) {
       if (*connection) continue;
-      SQLite::Database opened = connect(uri_of(residence_.path()), SQLite::OPEN_READWRITE);
+      SQLite::Database opened = connect(uri_of(tracker_.path()), SQLite::OPEN_READWRITE);
       opened.exec("PRAGMA user_version");  // A connection finds the log when it first reads.
       *connection = std::move(opened);
     }
@@ -51,9 +50,8 @@ bool WalKeeper::is_connected() {
   return true;
 }
 
-bool WalKeeper::copy() {
-  if (residence_.check() != Residence::State::in_place || is_sealed(residence_.path()))
-    return false;
+bool WalCheckpointer::copy() {
+  if (tracker_.check() != FileTracker::State::in_place || is_sealed(tracker_.path())) return false;
   int pages = 0;
   int copied = 0;
   return sqlite3_wal_checkpoint_v2(copier_->getHandle(), "main", SQLITE_CHECKPOINT_PASSIVE, &pages,
@@ -61,14 +59,14 @@ bool WalKeeper::copy() {
          copied == pages;
 }
 
-bool WalKeeper::copy_beside_writers() {
+bool WalCheckpointer::copy_beside_writers() {
   const bool whole = guard_->tryExec("BEGIN; PRAGMA user_version") == SQLITE_OK && copy();
   guard_->tryExec("ROLLBACK");
   return whole;
 }
 
 // The log starts again only if all of it is copied, which needs the writers to stand still.
-bool WalKeeper::copy_while_writers_wait() {
+bool WalCheckpointer::copy_while_writers_wait() {
   if (db_.tryExec("BEGIN IMMEDIATE") != SQLITE_OK) return false;
   bool whole = copy();
   for (int turn = 0; turn < 100 && !whole; ++turn, whole = copy())  // Short queries end meanwhile.
@@ -77,7 +75,7 @@ bool WalKeeper::copy_while_writers_wait() {
   return whole;
 }
 
-void WalKeeper::after_commit() {
+void WalCheckpointer::after_commit() {
   const std::int64_t bytes = pages_ * page_size_;
   if (bytes < bytes_to_copy || !is_connected()) return;
   if (bytes >= restart_at_) {

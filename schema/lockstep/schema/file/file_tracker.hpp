@@ -11,7 +11,7 @@
 
 namespace lockstep::schema {
 
-class Residence {
+class FileTracker {
  public:
   enum class State : std::uint8_t {
     in_place,
@@ -20,27 +20,27 @@ class Residence {
   };
 
   /// Before the database is opened or made.
-  explicit Residence(std::string path);
-  Residence(const Residence&) = delete;
-  Residence& operator=(const Residence&) = delete;
-  ~Residence();
+  explicit FileTracker(std::string path);
+  FileTracker(const FileTracker&) = delete;
+  FileTracker& operator=(const FileTracker&) = delete;
+  ~FileTracker();
 
   /// Once the log exists. From then on a thread shows life and looks for a new name. It takes no
   /// lock that a forked child could need.
-  void move_in();
+  void start_tracking();
 
   /// Follows the database if it has been renamed.
   State check();
 
   /// Removes the log and its index from where an unreachable database was.
-  void clear_away();
+  void remove_old_log();
 
   [[nodiscard]] std::string path() const;
   [[nodiscard]] const Claim& claim() const { return claim_; }
 
  private:
   State follow();
-  void keep_watch();
+  void track();
 
   std::string path_;
   Claim claim_;
@@ -48,9 +48,9 @@ class Residence {
   std::optional<FileId> log_;
   std::optional<FileId> log_index_;
   mutable std::mutex mutex_;
-  std::condition_variable leaving_;
-  bool is_leaving_ = false;
-  std::thread watch_;
+  std::condition_variable stopping_;
+  bool is_stopping_ = false;
+  std::thread thread_;
 };
 
 }  // namespace lockstep::schema

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 #include <iostream>
-#include <lockstep/schema/file/residence.hpp>
+#include <lockstep/schema/file/file_tracker.hpp>
 
 namespace lockstep::schema {
 namespace {
@@ -35,45 +35,45 @@ std::string with_stray_log_set_aside(std::string path) {
 
 }  // namespace
 
-Residence::Residence(std::string path)
+FileTracker::FileTracker(std::string path)
     : path_(std::move(path)), claim_(with_stray_log_set_aside(path_)) {}
 
-Residence::~Residence() {
+FileTracker::~FileTracker() {
   {
     const std::scoped_lock lock(mutex_);
-    is_leaving_ = true;
+    is_stopping_ = true;
   }
-  leaving_.notify_one();
-  if (watch_.joinable()) watch_.join();
+  stopping_.notify_one();
+  if (thread_.joinable()) thread_.join();
   claim_.leave(path_);
 }
 
-void Residence::move_in() {
+void FileTracker::start_tracking() {
   inode_ = Descriptor(path_, O_PATH);
   log_ = id_of(path_ + "-wal");
   log_index_ = id_of(path_ + "-shm");
-  watch_ = std::thread([this] { keep_watch(); });
+  thread_ = std::thread([this] { track(); });
 }
 
-void Residence::keep_watch() {
+void FileTracker::track() {
   std::unique_lock lock(mutex_);
-  while (!leaving_.wait_for(lock, watch_period, [&] { return is_leaving_; })) {
+  while (!stopping_.wait_for(lock, watch_period, [&] { return is_stopping_; })) {
     claim_.show_life();
     follow();
   }
 }
 
-std::string Residence::path() const {
+std::string FileTracker::path() const {
   const std::scoped_lock lock(mutex_);
   return path_;
 }
 
-Residence::State Residence::check() {
+FileTracker::State FileTracker::check() {
   const std::scoped_lock lock(mutex_);
   return follow();
 }
 
-Residence::State Residence::follow() {
+FileTracker::State FileTracker::follow() {
   if (id_of(path_) != inode_.id()) {
     std::error_code error;
     const fs::path now = fs::read_symlink(fmt::format("/proc/self/fd/{}", inode_.number()), error);
@@ -99,7 +99,7 @@ Residence::State Residence::follow() {
   return claim ? State::in_place : State::taken_over;
 }
 
-void Residence::clear_away() {
+void FileTracker::remove_old_log() {
   const std::scoped_lock lock(mutex_);
   if (id_of(path_ + "-wal") == log_) unlink((path_ + "-wal").c_str());
   if (id_of(path_ + "-shm") == log_index_) unlink((path_ + "-shm").c_str());

@@ -12,7 +12,7 @@ struct Measure {
   Tick until = never;     ///< The last tick that the watcher observes.
 };
 
-class MetricBook {
+class MetricRegistry {
  public:
   enum class Author : std::uint8_t { model, stats, other_watcher };
 
@@ -24,10 +24,10 @@ class MetricBook {
   };
 
   using Entries = std::map<std::string, Entry, std::less<>>;
-  using Line = Entries::value_type;
+  using NamedEntry = Entries::value_type;
 
   /// It is an error if the name belongs to another author.
-  Line& line(std::string_view name, Author author, const Measure& measure);
+  NamedEntry& find_or_add(std::string_view name, Author author, const Measure& measure);
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
 

@@ -1,0 +1,12 @@
+#include <lockstep/experiments/processes/model_position.hpp>
+
+namespace lockstep {
+namespace {
+
+ModelPosition of_first_process;
+
+}  // namespace
+
+ModelPosition* ModelPosition::current = &of_first_process;
+
+}  // namespace lockstep
