@@ -115,7 +115,7 @@ void Simulation::advance(auto work) {
     const std::string error =
         fmt::format("tick {}: {}", std::exchange(journal_.now, from), current_cause());
     if (!std::exchange(failed_, true)) error_ = error;
-    throw RunError(error);
+    throw RunError(error, is_watchers_fault());
   }
 }
 

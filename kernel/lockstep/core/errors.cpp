@@ -40,6 +40,18 @@ std::string current_cause() {
   }
 }
 
+bool is_watchers_fault() {
+  try {
+    throw;
+  } catch (const AgentError& error) {
+    return error.by_watcher;
+  } catch (const RunError& error) {
+    return error.by_watcher;
+  } catch (...) {
+    return false;
+  }
+}
+
 void blame(Address agent, std::string_view type) {
   try {
     throw;
@@ -49,9 +61,9 @@ void blame(Address agent, std::string_view type) {
     throw;
   } catch (...) {
     if (agent == outside) throw AgentError("the outside world: " + current_cause());
-    throw AgentError(agent < outside
-                         ? fmt::format("watcher {}: {}", type, current_cause())
-                         : fmt::format("agent {} ({}): {}", agent.id, type, current_cause()));
+    if (agent < outside)
+      throw AgentError(fmt::format("watcher {}: {}", type, current_cause()), true);
+    throw AgentError(fmt::format("agent {} ({}): {}", agent.id, type, current_cause()));
   }
 }
 

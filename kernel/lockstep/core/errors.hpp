@@ -16,12 +16,18 @@ struct InputError : std::runtime_error {
 
 /// An agent's code threw. The message names the agent and the cause.
 struct AgentError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit AgentError(const std::string& message, bool by_watcher = false)
+      : std::runtime_error(message), by_watcher(by_watcher) {}
+
+  bool by_watcher;
 };
 
 /// A tick could not be completed. The message names the tick and the cause.
 struct RunError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit RunError(const std::string& message, bool by_watcher = false)
+      : std::runtime_error(message), by_watcher(by_watcher) {}
+
+  bool by_watcher;
 };
 
 /// Tasks are pending, and nothing can ever happen again. The tick that led there is whole.
@@ -31,6 +37,9 @@ struct Deadlock : RunError {
 
 /// Describes the exception being handled, whatever its type.
 std::string current_cause();
+
+/// Whether the exception being handled was thrown by a watcher's code.
+bool is_watchers_fault();
 
 /// Rethrows the exception being handled in the name of the innermost agent that it passed through.
 [[noreturn]] void blame(Address agent, std::string_view type);
