@@ -32,6 +32,7 @@ WITH meanings (pattern, field, meaning) AS (VALUES
   ('runs', 'working_folder', 'Of the command'),
   ('runs', 'experiment_file', 'As the command named it'),
   ('runs', 'earlier_builds', 'Those that began it, as JSON, if another build resumed it'),
+  ('runs', 'error_kind', 'set-up, model, deadlock, input, watcher, divergence, storage, timeout or crash; NULL without an error'),
   ('params', '', 'Every parameter of each run'),
   ('*params', 'name', 'The parameter'),
   ('params', 'value', 'Of its own type; a boolean is 0 or 1, and a list or object JSON'),

@@ -23,6 +23,18 @@ UPDATE _params SET value = readable(value) WHERE value != readable(value);
 UPDATE final_metrics SET name = readable(name) WHERE name != readable(name);
 UPDATE _files SET path = readable(path) WHERE path != readable(path);
 
+-- Format 1 stored only the text of an error.
+UPDATE runs SET error_kind = CASE
+    WHEN status = 'crashed' THEN 'crash'
+    WHEN error GLOB 'cannot store*' THEN 'storage'
+    WHEN instr(error, 'set-up: ') IN (1, length('model ' || model || ', ') + 1) THEN 'set-up'
+    WHEN instr(error, 'model ' || model || ', deadlock ') = 1 THEN 'deadlock'
+    WHEN instr(error, 'model ' || model || ', inputs[') = 1 THEN 'input'
+    WHEN replay_of NOT NULL AND instr(error, 'this program does not reproduce ') THEN 'divergence'
+    WHEN instr(error, ': watcher ') THEN 'watcher'
+    ELSE 'model' END
+  WHERE error NOT NULL;
+
 -- A statistic from before the end of a run, whose watcher has a last tick, was cut short by that.
 INSERT INTO _measures
 SELECT run, name, '', min(json_extract(w.value, '$.to'))

@@ -22,8 +22,7 @@ CREATE VIEW _pooled_runs AS
         SELECT replace(json_group_object(path, digest), '{}', '') FROM _files AS f
         WHERE f.run = m.run AND m.arm || m.build_id || path IN changed), '') AS files,
       EXISTS (SELECT * FROM _plans AS p WHERE p.arm = m.arm AND p.build_id = m.build_id) AS planned,
-      iif(status IN ('running', 'interrupted') OR status = 'failed' AND error LIKE 'cannot store%',
-          'missing', status) AS outcome
+      iif(status IN ('running', 'interrupted') OR error_kind = 'storage', 'missing', status) AS outcome
     FROM members AS m CROSS JOIN runs ON id = run),
   versions AS MATERIALIZED (
     SELECT DISTINCT arm, build_id, files FROM judged WHERE EXISTS (SELECT * FROM changed)

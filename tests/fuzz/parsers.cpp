@@ -29,14 +29,17 @@ Experiment small(const char* model, const Json& watchers) {
 const std::string& file_of_one_run() {
   static const schema::TemporaryFolder folder;
   static const std::string file = folder / "runs.db";
-  if (!std::filesystem::exists(file))
-    Execution(small("ants", Json::array()), {.db = file}).record_whole();
+  if (std::filesystem::exists(file)) return file;
+  RunController run(small("ants", Json::array()), {.db = file});
+  run.set_up();
+  run.open();
+  run.run_to_end();
   return file;
 }
 
 void watcher_spec(const std::string& text) {
-  const Execution execution(small("termites", Json::array({watcher_from_text(text, catalog())})),
-                            {.db = {}});
+  RunController(small("termites", Json::array({watcher_from_text(text, catalog())})), {.db = {}})
+      .set_up();
 }
 
 void run_name(const std::string& text) {
@@ -55,12 +58,14 @@ void prompt(const std::string& text) {
   std::istringstream typed(text);
   std::ostringstream shown;
   std::streambuf* const keyboard = std::cin.rdbuf(typed.rdbuf());
-  Execution execution(small("factorial", Json::array()), {.db = schema::no_database});
-  const RunResult result = execution.record([&] { return run_prompt(execution, shown); });
+  RunController run(small("factorial", Json::array()), {.db = schema::no_database});
+  run.set_up();
+  run.open();
+  run_prompt(run, shown);
   std::cin.rdbuf(keyboard);
   // A request may fail the run in a skill, but no line may do so by itself.
-  if (result.status != Status::finished && result.error.find(", tick ") == std::string::npos)
-    throw std::logic_error(result.error);
+  if (run.result().status != Status::finished && !run.sim().failed())
+    throw std::logic_error(run.result().error);
 }
 
 void sweep_keys(const std::string& text) {

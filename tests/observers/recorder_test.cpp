@@ -48,8 +48,8 @@ TEST_F(Recorded, AFailedRunHoldsExactlyWhatARunUpToItsLastWholeTickHolds) {
     live_until(failing, 2, getter_throws);
     const RunResult result = failing.record(9);
     EXPECT_EQ(result.status, Status::failed);
-    EXPECT_EQ(result.error, getter_throws ? "tick 3: agent 12000 (Fragile): unreadable"
-                                          : "tick 2: agent 12000 (Fragile): worn out");
+    EXPECT_EQ(result.error, getter_throws ? "model test, tick 3: agent 12000 (Fragile): unreadable"
+                                          : "model test, tick 2: agent 12000 (Fragile): worn out");
     EXPECT_EQ(result.last_commit.digest, whole.last_commit.digest);
     const support::Sql both(failing.file);
     both("ATTACH '" + file + "' AS whole");
@@ -72,12 +72,13 @@ TEST_F(Recorded, ASlowDiskHoldsTheSimulationBackAndLosesNothing) {
   std::atomic<Tick> reached = 0;
   sim.after_tick([&](const Simulation&) { reached = sim.now(); });
   watch("samples");
-  recorder.open(file, {.model = "test"});
+  controller.open();
   const support::Sql blocker(file);
   blocker("BEGIN IMMEDIATE");
   auto result = std::async(std::launch::async, [&] {
     sim.run(ticks);
-    return recorder.close();
+    controller.execute(EndRun{});
+    return controller.result();
   });
   for (Tick before = -1; std::exchange(before, reached) != reached;)
     std::this_thread::sleep_for(300ms);

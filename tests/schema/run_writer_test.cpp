@@ -24,7 +24,7 @@ struct Storing : testing::Test {
     const std::array ticks{TickMark{3, 1}};
     writer.append(layout, {{layout.columns.size(), {&integer, &real, "7777777", {}}}, ticks, 0, 1});
     writer.commit({3, "digest", "{}"}, 0);
-    writer.end("finished", "", wall_time());
+    writer.end("finished", {}, wall_time());
   }
 
   [[nodiscard]] support::Json sql(const std::string& statement) const {
@@ -90,7 +90,7 @@ TEST_F(Storing, SamplesOfAnyAgentsReadBackAndMerge) {
       writer.close_tick(kept);
     }
     writer.commit({}, 0);
-    writer.end("finished", "", wall_time());
+    writer.end("finished", {}, wall_time());
   }
   Merger(Store(scratch / "copy.db")).merge(file);
   for (const std::string& name : {file, scratch / "copy.db"}) {

@@ -1,7 +1,7 @@
 // A simulation that is recorded into a real file.
 #pragma once
 
-#include <lockstep/observers.hpp>
+#include <lockstep/experiments/running/run_controller.hpp>
 #include <sstream>
 #include <support/actor.hpp>
 #include <support/expect.hpp>
@@ -14,8 +14,15 @@ struct Studio : Stage {
 
   std::string file;
   std::ostringstream console;
-  lockstep::Recorder recorder{sim, {}};
-  lockstep::Watching watching{sim, recorder, console};
+  lockstep::Catalog catalog{{{.name = "test", .set_up = +[](lockstep::Simulation&) {}}}};
+  lockstep::RunController controller{
+      lockstep::resolve(
+          {{"model", "test"}, {"fingerprint_every", 1}, {"watchers", lockstep::Json::array()}},
+          catalog),
+      {.db = file, .console = &console},
+      &sim};
+  lockstep::Watching& watching = (controller.set_up(), controller.watching());
+  lockstep::Recorder& recorder = watching.recorder;
 
   void watch(const std::string& type, const char* params = "{}", lockstep::Schedule schedule = {}) {
     watching.schedule = schedule;
@@ -25,13 +32,9 @@ struct Studio : Stage {
   }
 
   lockstep::RunResult record(lockstep::Tick ticks) {
-    recorder.open(file, {.model = "test"});
-    try {
-      sim.run(ticks);
-    } catch (const lockstep::RunError& error) {
-      return recorder.fail(error.what());
-    }
-    return recorder.close();
+    controller.open();
+    if (controller.run_to(ticks)) controller.execute(lockstep::EndRun{});
+    return controller.result();
   }
 
   /// Does something once, during this tick.

@@ -69,6 +69,25 @@ TEST_F(Format, EveryTableAndViewGivesTheSameRowsAfterTheUpgrade) {
   expect_whole();
 }
 
+TEST_F(Format, TheUpgradeGivesEachErrorItsKind) {
+  const std::map<std::string, std::string> errors{
+      {"set-up", "model M, set-up: broken"},
+      {"model", "model M, tick 3: agent 1 (Ant): set-up: broken"},
+      {"deadlock", "model M, deadlock after cycle 4:"},
+      {"input", "model M, inputs[0]: there is no agent 9"},
+      {"watcher", "model M, tick 3: watcher Tape: torn"},
+      {"storage", "cannot store the run: disk full"}};
+  const Json ids = support::Sql(scratch / "runs.db").column("SELECT id FROM runs ORDER BY id");
+  for (std::size_t index = 0; const auto& [kind, error] : errors) {
+    std::ignore = sql(fmt::format(
+        "UPDATE runs SET status = 'failed', model = 'M', label = '{}', error = '{}' WHERE id = {}",
+        kind, error, ids.at(index++).dump()));
+  }
+  EXPECT_EQ(lockstep({"runs"}).code, 0);
+  EXPECT_EQ(value("SELECT count(*) FROM runs WHERE error_kind = label"), errors.size());
+  EXPECT_EQ(value("SELECT count(error_kind) FROM runs"), errors.size());
+}
+
 TEST_F(Format, AUsersColumnsAndKeysSurviveTheUpgradeAndAMerge) {
   for (const std::string table : {"params", "agents", "runs"})
     std::ignore = sql("ALTER TABLE " + table + " ADD COLUMN mine DEFAULT 'kept'");

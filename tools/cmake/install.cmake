@@ -29,7 +29,8 @@ install(DIRECTORY kernel/lockstep observers/lockstep schema/lockstep
 file(GLOB public_headers CONFIGURE_DEPENDS tools/lockstep/*.hpp)
 install(FILES ${public_headers} DESTINATION include/lockstep)
 # Those that the public headers and each program's generated build_info() include.
-foreach(header IN ITEMS common/build_info.hpp experiments/definition/catalog.hpp)
+foreach(header IN ITEMS common/build_info.hpp experiments/definition/catalog.hpp
+    experiments/running/run_result.hpp)
   get_filename_component(folder ${header} DIRECTORY)
   install(FILES tools/lockstep/${header} DESTINATION include/lockstep/${folder})
 endforeach()

@@ -1,6 +1,6 @@
 #include <iostream>
 #include <lockstep/experiments/processes/provenance.hpp>
-#include <lockstep/experiments/running/execution.hpp>
+#include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/recording.hpp>
 #include <nlohmann/json.hpp>
 
@@ -28,17 +28,13 @@ Experiment experiment_of(const Simulation& sim, const Recording::Options& option
 }  // namespace
 
 struct Recording::State {
-  State(Simulation& sim, const Options& options)
+  State(Simulation& sim, const std::filesystem::path& db, const Options& options)
       : catalog(with_builtin_watchers(
             {{{.name = options.model, .set_up = already_set_up}}, options.watcher_types})),
-        experiment(experiment_of(sim, options, catalog)),
-        recorder(sim, digest_plan_of(experiment, sim)),
-        watching(sim, recorder, std::cout) {}
+        run(experiment_of(sim, options, catalog), {.db = db, .provenance = provenance({})}, &sim) {}
 
   Catalog catalog;
-  Experiment experiment;
-  Recorder recorder;
-  Watching watching;
+  RunController run;
 };
 
 Recording::Recording(Simulation& sim, const std::filesystem::path& db, const Options& options)
@@ -49,14 +45,11 @@ Recording::Recording(Simulation& sim, const std::filesystem::path& db, const Opt
   require_utf8(options.model);
   require_utf8(options.label);
   try {
-    const auto state = std::make_shared<State>(sim, options);
+    const auto state = std::make_shared<State>(sim, db, options);
     state_ = state.get();
     sim.watch(StateOwner{{}, state});
-    attach_watchers(state_->experiment, state_->watching);
-    schema::RunInputs inputs =
-        inputs_of(state_->experiment, {.db = db, .provenance = provenance({})});
-    inputs.reproducible = !sim.realtime();
-    state_->recorder.open(schema::Store(db), inputs);
+    state_->run.set_up();
+    state_->run.open();
     open_ = true;
   } catch (...) {
     sim.halt();
@@ -73,9 +66,10 @@ Recording::~Recording() {
 }
 
 void Recording::commit() {
-  if (!open_ || sim_.failed()) throw std::logic_error("the run has ended");
+  if (!state_->run.is_recording() || sim_.failed()) throw std::logic_error("the run has ended");
   sim_.start();
-  state_->recorder.commit();
+  state_->run.execute(CommitTicks{});
+  if (!state_->run.is_recording()) throw RunError(state_->run.result().error);
 }
 
 RunResult Recording::close() {
@@ -85,17 +79,10 @@ RunResult Recording::close() {
   return result;
 }
 
-RunResult Recording::end(Status status) {
+const RunResult& Recording::end(Status status) {
   open_ = false;
-  Recorder& recorder = state_->recorder;
-  const std::string error =
-      sim_.error().empty() ? "" : "model " + state_->experiment.model->name + ", " + sim_.error();
-  if (sim_.failed()) return recorder.fail(error);
-  if (!error.empty()) return recorder.close(Status::failed, error);
-  // So that the stored experiment ends where this run did.
-  state_->experiment.ticks = sim_.now();
-  recorder.amend(to_document(state_->experiment));
-  return recorder.close(status);
+  if (state_->run.is_recording()) state_->run.execute(EndHere{status});
+  return state_->run.result();
 }
 
 }  // namespace lockstep

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <filesystem>
+#include <lockstep/experiments/running/run_result.hpp>
 #include <lockstep/kernel.hpp>
 #include <lockstep/observers.hpp>
 
@@ -48,7 +49,7 @@ class Recording {
  private:
   struct State;
 
-  RunResult end(Status status);
+  const RunResult& end(Status status);
 
   Simulation& sim_;
   State* state_;  // The simulation owns it, because its watchers point into it.

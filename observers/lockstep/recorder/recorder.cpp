@@ -18,17 +18,12 @@ schema::SqlType sql_type_of(ValueType type) {
 
 }  // namespace
 
-struct Recorder::TickCollector final : Watcher, TickListener {
-  explicit TickCollector(Recorder& recorder) : recorder(recorder) {}
-  void on_tick_done() override { recorder.end_tick(); }
-
-  Recorder& recorder;
-};
-
-Recorder::Recorder(Simulation& sim, detail::DigestPlan digests, Clock::time_point started)
+Recorder::Recorder(Simulation& sim, detail::DigestPlan digests, Clock::time_point started,
+                   Tick resumed_at)
     : sim_(sim),
       digest_plan_(digests),
       started_(started),
+      resumed_at_(resumed_at),
       metrics_(table(
           "metrics",
           {{"name", ValueType::text}, {"value", ValueType::integer}, {"value", ValueType::real}},
@@ -125,39 +120,12 @@ std::vector<const schema::TableLayout*> Recorder::layouts() const {
   return layouts;
 }
 
-std::int64_t Recorder::open(schema::Store store, const schema::RunInputs& inputs) {
-  follow();
-  return start_writing(std::make_unique<schema::RunWriter>(std::move(store), inputs, layouts()));
-}
-
-std::int64_t Recorder::open(schema::Spool& spool, const schema::RunInputs& inputs) {
-  follow();
-  return start_writing(spool.add_run(inputs, layouts()));
-}
-
-std::int64_t Recorder::start_writing(std::unique_ptr<schema::RunSink> store) {
-  store_ = std::move(store);
-  writer_ = std::make_unique<WriterThread>(*store_);
-  return store_->run();
-}
-
-// After all other watchers, any of which could still fail a tick.
-void Recorder::follow() { sim_.launch(TickCollector(*this)); }
-
-void Recorder::take_over(std::unique_ptr<schema::RunWriter> store,
-                         const schema::Provenance& provenance) {
-  store->reopen(provenance);
-  start_writing(std::move(store));
-  if (whole_tick_ >= 0) commit();
-}
-
 void Recorder::end_tick() {
-  if (writer_ && writer_->error() != nullptr) throw std::runtime_error(*writer_->error());
   store_model_metrics(sim_.metrics());
   const Tick now = sim_.now();
   const bool keep = digest_plan_.every > 0 && now >= next_digest_;
   if (keep) next_digest_ = digest_plan_.next_after(now);
-  const bool commit = writer_ && writer_->wants_commit();
+  const bool commit = writer_ != nullptr && writer_->wants_commit();
   const Digest digest = keep || commit ? sim_.digest() : Digest();
   history_.add(sim_, digest_plan_, keep ? &digest : nullptr);
   if (keep || commit) note(digest);
@@ -199,7 +167,7 @@ void Recorder::keep_rows() {
 }
 
 void Recorder::ship(bool tick_failed, bool commit) {
-  if (!writer_) return;  // Rows added before open() wait.
+  if (writer_ == nullptr) return;
   WriteRequest& request = writer_->next_request();
   for (std::size_t i = 0; i < tables_.size(); ++i) {
     if (i == request.batches.size()) request.batches.emplace_back(tables_[i].layout_);
@@ -214,69 +182,31 @@ void Recorder::ship(bool tick_failed, bool commit) {
   writer_->send();
 }
 
+void Recorder::discard_tick() {
+  for (Table& table : tables_) table.batch_.truncate(table.batch_.whole_rows);
+  ship(true);
+}
+
+void Recorder::take_digest() {
+  if (!has_digest()) note(sim_.digest());
+}
+
+void Recorder::set_digest(const std::optional<Digest>& digest) {
+  digested_ = {whole_tick_};
+  if (digest) note(*digest);
+}
+
 void Recorder::commit() {
-  if (digested_.tick != whole_tick_) note(sim_.digest());
+  take_digest();
   ship(false, true);
-  writer_->drain();
 }
 
-RunResult Recorder::close(Status status, const std::string& error, const std::string& context) {
-  if (!writer_) throw std::logic_error("the recorder is not open");
-  try {
-    sim_.start();
-    if (digested_.tick != whole_tick_) note(sim_.digest());
-    sim_.finish();
-    store_model_metrics(sim_.unsettled_metrics());
-  } catch (...) {
-    return fail(context + current_cause());
-  }
-  return end(status, error);
-}
-
-RunResult Recorder::fail(const std::string& error, const DigestAt& digest_at) {
-  if (!writer_) throw std::logic_error("the recorder is not open");
-  const auto discard_tick = [&] {
-    for (Table& table : tables_) table.batch_.truncate(table.batch_.whole_rows);
-    ship(true);
-  };
-  discard_tick();
-  if (digested_.tick != whole_tick_) {
-    digested_ = {whole_tick_};
-    if (digest_at && whole_tick_ >= 0 && writer_->error() == nullptr) {
-      if (const std::optional<Digest> digest = digest_at(whole_tick_)) note(*digest);
-    }
-  }
-  try {
-    if (whole_tick_ >= 0) sim_.finish();
-  } catch (const RunError&) {
-    discard_tick();  // The first error is the one to report.
-  }
-  return end(Status::failed, error);
-}
-
-RunResult Recorder::end(Status status, std::string error) {
+void Recorder::commit_last_rows() {
   if (digest_plan_.every > 0 && !digested_.digest.empty()) keep_digest();
-  if (status == Status::finished) store_final_metrics();
   store_sampled_parts();
   store_new_files();  // Also those of a failed tick, so that a replay can fail in the same way.
   keep_rows();
   ship(false, true);
-  const schema::TickDigest committed = writer_->close();
-  if (const std::string* cause = writer_->error()) {
-    status = Status::failed;
-    error = "cannot store the run: " + *cause;
-  }
-  RunResult result{store_->run(), status, std::move(error), committed};
-  try {
-    store_->end(std::string(name_of(status)), result.error, schema::wall_time());
-  } catch (...) {
-    if (status != Status::failed) result.error = "cannot store the run: " + current_cause();
-    result.status = Status::failed;
-  }
-  result.file = store_->file();
-  writer_.reset();
-  store_.reset();
-  return result;
 }
 
 }  // namespace lockstep

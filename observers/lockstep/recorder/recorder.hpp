@@ -1,35 +1,17 @@
-// Records one simulation: the watchers' tables, the model's metrics and files, and the digests.
-// Make it after the model's set-up, attach watchers, open() it, run the simulation, and close() it.
+// Collects the rows of one run: the watchers' tables, the model's metrics and files, and the
+// digests. It hands them to a WriterThread. Whoever owns the run opens and ends its record.
 #pragma once
 
 #include <chrono>
 #include <deque>
-#include <filesystem>
-#include <functional>
 #include <lockstep/recorder/digest_plan.hpp>
 #include <lockstep/recorder/metric_registry.hpp>
 #include <lockstep/recorder/table.hpp>
 #include <lockstep/recorder/writer_thread.hpp>
-#include <lockstep/schema/run_writer.hpp>
-#include <lockstep/schema/spool.hpp>
 #include <lockstep/simulation.hpp>
 #include <set>
 
 namespace lockstep {
-
-enum class Status : std::uint8_t { finished, failed, interrupted };
-
-constexpr auto enum_names(Status /*tag*/) {
-  return std::array{"finished", "failed", "interrupted"};
-}
-
-struct RunResult {
-  std::int64_t run = 0;
-  Status status = Status::finished;
-  std::string error;
-  schema::TickDigest last_commit;  ///< The last that is on disk.
-  std::string file{};              ///< The database, by the name that it has now.
-};
 
 namespace detail {
 
@@ -43,11 +25,9 @@ class Recorder {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Finds the digest at a tick that the simulation has gone past, if it can.
-  using DigestAt = std::function<std::optional<Digest>(Tick)>;
-
-  /// Seconds count from `started`.
-  Recorder(Simulation& sim, detail::DigestPlan digests, Clock::time_point started = Clock::now());
+  /// Seconds count from `started`. A run that is resumed gives its last stored tick, and the rows
+  /// that the file already has are then dropped.
+  Recorder(Simulation& sim, detail::DigestPlan digests, Clock::time_point started, Tick resumed_at);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
@@ -82,61 +62,62 @@ class Recorder {
   /// then stored as pending.
   void keep_rows();
 
-  /// Adds the run to the file, and returns its id. Nothing is written before this.
-  std::int64_t open(schema::Store store, const schema::RunInputs& inputs);
-  std::int64_t open(const std::filesystem::path& file, const schema::RunInputs& inputs) {
-    return open(schema::Store(file), inputs);
-  }
-  std::int64_t open(schema::Spool& spool, const schema::RunInputs& inputs);
+  // The rest is for the owner of the run.
 
-  // To go on with a stored run, in place of open(): catch_up() before the watchers are attached,
-  // follow() after, run the simulation to the run's last tick, and take_over(). The watchers see
-  // all of it, so they go on as if there had been no break.
+  [[nodiscard]] std::vector<const schema::TableLayout*> layouts() const;
 
-  /// Drops the rows that the file has: those before this tick.
-  void catch_up(Tick tick) { catching_up_to_ = tick; }
-  void follow();
-  void take_over(std::unique_ptr<schema::RunWriter> store, const schema::Provenance& provenance);
+  /// Rows wait in memory while there is no writer.
+  void send_to(WriterThread* writer) { writer_ = writer; }
 
-  /// Between ticks: commits all so far, and waits until others can read it.
-  void commit();
+  /// Adds the tick's metrics, digest and files, and marks its rows as whole.
+  void end_tick();
+
+  /// Drops the rows of a tick that has failed.
+  void discard_tick();
+
+  /// -1 before tick 0 is whole.
+  [[nodiscard]] Tick whole_tick() const { return whole_tick_; }
+
+  /// Whether the digest of that tick has been taken.
+  [[nodiscard]] bool has_digest() const { return digested_.tick == whole_tick_; }
+
+  /// Between ticks: takes that digest, if need be.
+  void take_digest();
+
+  /// Supplies that digest after a failed tick has spoilt the state. Empty means unknown.
+  void set_digest(const std::optional<Digest>& digest);
 
   /// Replaces the stored experiment, in the next commit.
   void amend(std::string experiment) { amendment_ = std::move(experiment); }
 
-  /// Finishes the simulation and the record. The result is `failed` if either cannot be done.
-  /// `context` comes before an error that arises in it.
-  RunResult close(Status status = Status::finished, const std::string& error = {},
-                  const std::string& context = {});
+  /// Between ticks: sends all rows so far as a commit.
+  void commit();
 
-  /// Ends the record at the last whole tick, after the simulation has thrown.
-  RunResult fail(const std::string& error, const DigestAt& digest_at = {});
+  void store_model_metrics(std::span<const Metric> metrics);
+  void store_final_metrics();
+
+  /// Adds the rows that describe the run as a whole, and sends the last commit.
+  void commit_last_rows();
 
  private:
   friend class Table;
-  struct TickCollector;
 
   [[nodiscard]] bool is_stored(Tick tick, schema::Destination destination) const {
-    return whole_tick_ < catching_up_to_ &&
-           (tick < catching_up_to_ || destination == schema::Destination::events);
+    return whole_tick_ < resumed_at_ &&
+           (tick < resumed_at_ || destination == schema::Destination::events);
   }
 
-  [[nodiscard]] std::vector<const schema::TableLayout*> layouts() const;
-  std::int64_t start_writing(std::unique_ptr<schema::RunSink> store);
-  void end_tick();
   void store_new_files();
-  void store_final_metrics();
   void store_sampled_parts();
-  void store_model_metrics(std::span<const Metric> metrics);
   void note(const Digest& digest);
   void keep_digest();
   void ship(bool tick_failed = false, bool commit = false);
-  RunResult end(Status status, std::string error);
 
   Simulation& sim_;
   detail::DigestPlan digest_plan_;
   detail::History history_;
   Clock::time_point started_;
+  Tick resumed_at_;
   std::deque<Table> tables_;
   std::map<std::string, std::string>
       series_names_;  // As SQL compares them, and as they are spelled.
@@ -147,15 +128,13 @@ class Recorder {
   std::set<std::string> sampled_;
   Table* files_ = nullptr;
   std::set<std::string> stored_files_;
-  Tick catching_up_to_ = -1;
   Tick whole_tick_ = -1;
   Tick next_digest_ = 0;
   Tick kept_digest_tick_ = -1;
   schema::TickDigest digested_;
   std::string amendment_;
   bool tick_ended_ = false;
-  std::unique_ptr<schema::RunSink> store_;
-  std::unique_ptr<WriterThread> writer_;
+  WriterThread* writer_ = nullptr;
 };
 
 }  // namespace lockstep

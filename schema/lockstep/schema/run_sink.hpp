@@ -39,7 +39,7 @@ class RunSink {
   virtual void undeliver(std::int64_t tick) = 0;
 
   /// Discards what is not committed, and stores the final status.
-  virtual void end(const std::string& status, const std::string& error, double time) = 0;
+  virtual void end(const std::string& status, const Failure& failure, double time) = 0;
 };
 
 }  // namespace lockstep::schema

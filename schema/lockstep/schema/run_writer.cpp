@@ -154,7 +154,7 @@ void RunWriter::reopen(const Provenance& provenance) {
   state_->change([&] {
     state_->connection.layout.erase_ticks_from(run(), state_->resumed_at);
     state_->connection.statements.run(
-        "UPDATE runs SET status = 'running', error = NULL, ended_at = NULL, "
+        "UPDATE runs SET status = 'running', error = NULL, error_kind = NULL, ended_at = NULL, "
         "command_line = command_line || '; ' || ? WHERE id = ?",
         {provenance.command_line, run()});
     state_->connection.statements.run(
@@ -223,14 +223,15 @@ void RunWriter::undeliver(std::int64_t tick) {
   state_->change([&] { state_->connection.layout.undeliver(run(), tick); });
 }
 
-void RunWriter::end(const std::string& status, const std::string& error, double time) {
+void RunWriter::end(const std::string& status, const Failure& failure, double time) {
+  const std::string kind = enum_names(failure.kind).at(static_cast<std::size_t>(failure.kind));
   state_->roll_back();
   if (has_readers()) state_->file.sync_commits();
   state_->change([&] {
     state_->connection.statements.run(
-        "UPDATE runs SET status = ?, error = nullif(?, ''), "
+        "UPDATE runs SET status = ?, error = nullif(?, ''), error_kind = nullif(?, ''), "
         "ended_at = strftime('%Y-%m-%dT%H:%M:%fZ', ?, 'unixepoch') WHERE id = ?",
-        {status, readable(error), time, run()});
+        {status, readable(failure.message), kind, time, run()});
   });
   state_->commit();
 }

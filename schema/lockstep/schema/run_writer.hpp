@@ -33,7 +33,7 @@ class RunWriter final : public RunSink {
   void commit(const TickDigest& reached, double seconds) override;
   void amend(const std::string& experiment) override;
   void undeliver(std::int64_t tick) override;
-  void end(const std::string& status, const std::string& error, double time) override;
+  void end(const std::string& status, const Failure& failure, double time) override;
 
  private:
   struct State;

@@ -66,10 +66,10 @@ class SpoolWriter final : public RunSink {
     is_whole_ = true;
   }
 
-  void end(const std::string& status, const std::string& error, double time) override {
+  void end(const std::string& status, const Failure& failure, double time) override {
     // Left open, the run is cut back to its last commit by end_run_at().
-    if (!is_whole_) throw std::runtime_error(error);
-    note(Call::end, status, error, time);
+    if (!is_whole_) throw std::runtime_error(failure.message);
+    note(Call::end, status, failure, time);
     write();
   }
 
@@ -172,13 +172,13 @@ std::unique_ptr<RunSink> Spool::add_run(const RunInputs& inputs, Tables tables) 
   return writer;
 }
 
-bool Spool::end_run_at(std::int64_t offset, const std::string& status, const std::string& error) {
+bool Spool::end_run_at(std::int64_t offset, const std::string& status, const Failure& failure) {
   std::int64_t committed = offset;
   for (SpoolReader reader(*this, offset); std::optional<Unpacker> record = reader.next();) {
     if (record->take<Call>() == Call::commit) committed = reader.offset();
   }
   truncate(committed);
-  if (committed > offset) SpoolWriter(*this, 0).end(status, error, wall_time());
+  if (committed > offset) SpoolWriter(*this, 0).end(status, failure, wall_time());
   return committed > offset;
 }
 
@@ -195,10 +195,11 @@ void Spool::play(const std::function<std::unique_ptr<RunSink>(const RunInputs&, 
       for (const TableLayout& layout : layouts) tables.push_back(&layout);
       sink = open(inputs, tables);
     } else if (sink && call == Call::end) {
-      Ending ending{sink->run(), "", ""};
-      (*record)(ending.status, ending.error);
-      std::exchange(sink, nullptr)->end(ending.status, ending.error, record->take<double>());
-      ended(ending);
+      const std::int64_t run = sink->run();
+      const auto status = record->take<std::string>();
+      const auto failure = record->take<Failure>();
+      std::exchange(sink, nullptr)->end(status, failure, record->take<double>());
+      ended({run, status, failure.message});
     } else if (sink) {
       play_call(call, *record, *sink);
     }

@@ -22,7 +22,7 @@ class Spool {
 
   /// Ends the run that starts at this offset and has lost its writer, at its last commit. If it has
   /// none, the run is taken out, and the result is false.
-  bool end_run_at(std::int64_t offset, const std::string& status, const std::string& error);
+  bool end_run_at(std::int64_t offset, const std::string& status, const Failure& failure);
 
   /// Plays each run to the sink that `open` returns for it, which may be null. `ended` comes after.
   void play(const std::function<std::unique_ptr<RunSink>(const RunInputs&, Tables)>& open,

@@ -86,8 +86,8 @@ void Store::explain_crash(std::int64_t run, const std::string& error) {
   in_transaction(*connection_->file, [&] {
     mark_crashes(*connection_->file);
     connection_->statements.run(
-        "UPDATE runs SET status = 'crashed', error = coalesce(error, ?) WHERE id = ? AND status IN "
-        "('crashed', 'finished')",
+        "UPDATE runs SET status = 'crashed', error = coalesce(error, ?), error_kind = 'crash' "
+        "WHERE id = ? AND status IN ('crashed', 'finished')",
         {readable(error), run});
   });
 }

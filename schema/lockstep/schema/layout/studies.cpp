@@ -31,6 +31,7 @@ void Layout::create_study_tables() {
                                       {"runs", "working_folder"},
                                       {"runs", "experiment_file"},
                                       {"runs", "earlier_builds"},
+                                      {"runs", "error_kind"},
                                       {"sweep_runs", "sweep_label"}}) {
     // In a file of format 1, the user may have added a column of that name.
     if (query("SELECT 1 FROM pragma_table_info(?) WHERE name = ? COLLATE NOCASE", {table, column})

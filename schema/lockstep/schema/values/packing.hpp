@@ -22,6 +22,8 @@ void with_members(Record& r, auto& visit) {
     visit(r.arm, r.replicate, r.digest, r.study, r.last_try);
   } else if constexpr (std::is_same_v<T, TickDigest>) {
     visit(r.tick, r.digest, r.parts);
+  } else if constexpr (std::is_same_v<T, Failure>) {
+    visit(r.kind, r.message);
   } else if constexpr (std::is_same_v<T, TableLayout>) {
     visit(r.name, r.columns, r.destination);
   } else if constexpr (std::is_same_v<T, ColumnLayout>) {

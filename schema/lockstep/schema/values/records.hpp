@@ -1,6 +1,7 @@
 // What is stored about a run, as plain data.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -63,6 +64,31 @@ struct PlannedArm {
   std::string study;
   std::string experiment;
   std::string replaces{};  ///< The name that it had before a file changed.
+};
+
+/// What kind of failure a run has had. Code decides by this, never by an error's text.
+enum class ErrorKind : std::uint8_t {
+  none,
+  set_up,
+  model,  ///< The model threw during a tick.
+  deadlock,
+  input,  ///< A request among the experiment's inputs could not be sent.
+  watcher,
+  divergence,  ///< A replay departed from the stored digests.
+  storage,
+  timeout,
+  crash,  ///< The process died.
+};
+
+/// As `runs.error_kind` has them.
+constexpr auto enum_names(ErrorKind /*tag*/) {
+  return std::array{"",        "set-up",     "model",   "deadlock", "input",
+                    "watcher", "divergence", "storage", "timeout",  "crash"};
+}
+
+struct Failure {
+  ErrorKind kind = ErrorKind::none;
+  std::string message{};
 };
 
 /// How a stored run has ended.

@@ -4,7 +4,7 @@
 
 #include <fstream>
 #include <lockstep/analysis/checks/audit.hpp>
-#include <lockstep/experiments/running/execution.hpp>
+#include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/experiments/stored/divergence.hpp>
 #include <nlohmann/json.hpp>
 
@@ -60,11 +60,14 @@ std::string run_watched(Experiment experiment, const std::string& db, std::ostre
     sim.log().console = false;
     sim.pace({});
   };
-  Execution execution(
+  RunController run(
       std::move(experiment),
       {.db = db, .console = &nowhere, .before_set_up = quieten, .after_set_up = quieten});
-  execution.sim().launch(Tracer(trace));
-  return execution.record_whole().error;
+  run.set_up();
+  run.sim().launch(Tracer(trace));
+  run.open();
+  run.run_to_end();
+  return run.result().error;
 }
 
 constexpr std::string_view end_mark = "end ";

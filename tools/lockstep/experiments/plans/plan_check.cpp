@@ -2,7 +2,7 @@
 
 #include <lockstep/experiments/plans/plan_check.hpp>
 #include <lockstep/experiments/processes/child.hpp>
-#include <lockstep/experiments/running/execution.hpp>
+#include <lockstep/experiments/running/run_controller.hpp>
 
 namespace lockstep {
 namespace {

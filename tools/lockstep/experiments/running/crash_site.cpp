@@ -50,6 +50,4 @@ std::string timeout_error(double seconds) {
   return fmt::format("it timed out after {} s (--timeout)", seconds);
 }
 
-bool is_timeout_error(const std::string& error) { return error.ends_with(" s (--timeout)"); }
-
 }  // namespace lockstep

@@ -14,6 +14,5 @@ std::string find_crash_site(const Experiment& experiment, Tick tick, double seco
 
 /// What follows the place, for a run that has taken longer than this.
 std::string timeout_error(double seconds);
-bool is_timeout_error(const std::string& error);
 
 }  // namespace lockstep

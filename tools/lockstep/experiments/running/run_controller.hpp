@@ -1,100 +1,135 @@
-// Carries out one experiment, from the model's set-up to the last commit.
+// Owns one run, from the model's set-up to the last commit:
+//
+//   created -> setting_up -> ready -> [catching_up ->] recording -> closing -> ended -> torn_down
+//
+// A call in the wrong state throws a std::logic_error. While the run is recording, commands drive
+// it. Any thread may call push() and state(); all other calls belong to one thread at a time.
 #pragma once
 
-#include <iosfwd>
+#include <atomic>
+#include <lockstep/experiments/running/run_queue.hpp>
+#include <lockstep/experiments/running/run_settings.hpp>
 #include <lockstep/experiments/running/trial.hpp>
+#include <lockstep/schema/run_writer.hpp>
 
 namespace lockstep {
 
-/// The surroundings of a run. None of them changes its results.
-struct RunSettings {
-  std::filesystem::path db;
-  schema::Provenance provenance{};
-  std::ostream* console = nullptr;
-  std::function<void(Simulation&)> before_set_up{};
-  std::function<void(Simulation&)> after_set_up{};
-  std::string replay_of{};
-  Tick resume_at = -1;  ///< The last whole tick of the stored run that is to go on.
-  std::string experiment_file{};
-  std::function<void(std::int64_t run)> on_open{};
-  schema::Spool* spool = nullptr;  ///< In place of `db`.
-  std::optional<std::int64_t> id{};
-  std::optional<schema::SweepPlace> sweep{};
+enum class RunState : std::uint8_t {
+  created,
+  setting_up,   ///< A run whose set-up was refused stays here.
+  ready,        ///< The watchers are attached, and nothing has been written.
+  catching_up,  ///< A stored run is being repeated, unrecorded, up to its last tick.
+  recording,
+  closing,
+  ended,      ///< The record is closed, and there is a result.
+  torn_down,  ///< The simulation has been destroyed.
 };
 
-/// Why the set-up or the watchers refuse the experiment; empty if they do not. It adds the names of
-/// the series that they would record.
-std::string refusal_of(const Experiment& experiment, std::set<std::string>* series = nullptr);
+constexpr auto enum_names(RunState /*tag*/) {
+  return std::array{"created",   "setting up", "ready", "catching up",
+                    "recording", "closing",    "ended", "torn down"};
+}
 
-/// What is stored of a run before it starts.
-schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& settings);
-
-/// The experiment's ticks between digests or, if it does not say, what suits the set-up's size.
-detail::DigestPlan digest_plan_of(const Experiment& experiment, const Simulation& sim);
-
-/// After the model's set-up. An InputError says what a watcher asks for in vain.
-void attach_watchers(const Experiment& experiment, Watching& watching);
-
-class Execution {
+class RunController {
  public:
-  /// Sets the model up and attaches the watchers. It writes nothing, and throws an InputError if
-  /// the experiment must be refused. The experiment must have a seed.
-  Execution(Experiment experiment, RunSettings settings);
+  /// The experiment must have a seed. A program that sets up and steps its own simulation gives it
+  /// as `embedded`.
+  RunController(Experiment experiment, RunSettings settings, Simulation* embedded = nullptr);
 
+  /// Sets the model up and attaches the watchers. An InputError refuses the experiment. Any other
+  /// error of the model's set-up is kept, and fails the run when it is opened.
+  void set_up();
+
+  /// Adds the run to the file or the spool.
+  void open();
+
+  /// In place of open(), for a stored run: runs unrecorded to one of its ticks. The watchers see
+  /// every tick, so they go on as if there had been no break. An error in the model is thrown.
+  void catch_up(Tick tick);
+
+  /// After catch_up(): goes on recording that run.
+  void take_over(std::unique_ptr<schema::RunWriter> writer);
+
+  /// Queues a command. Returns false, and drops it, if the run is over.
+  bool push(RunCommand command) { return queue_.push(std::move(command)); }
+
+  /// Carries out the queued commands in order. An error in one ends the run as failed.
+  void process_queue();
+
+  /// push(), and then process_queue().
+  void execute(RunCommand command);
+
+  /// Runs to this tick, even if the model pauses. A signal that an Interruption has caught ends the
+  /// run as interrupted. Returns false if the run is over.
+  bool run_to(Tick tick);
+
+  /// The same, to the experiment's end. The run is over afterwards.
+  void run_to_end();
+
+  /// Does other work on the recording run. If the work throws, the run ends as failed.
+  void attempt(const std::function<void()>& work);
+
+  /// Destroys the model. Call this before reporting success, since its destructors may crash.
+  void tear_down();
+
+  [[nodiscard]] RunState state() const { return state_; }
+  [[nodiscard]] bool is_recording() const { return state_ == RunState::recording; }
+  [[nodiscard]] const RunResult& result() const;
+
+  [[nodiscard]] const Experiment& experiment() const { return experiment_; }
   [[nodiscard]] Simulation& sim() { return trial_->sim; }
   [[nodiscard]] const Simulation& sim() const { return trial_->sim; }
-  [[nodiscard]] const Experiment& experiment() const { return experiment_; }
-
+  [[nodiscard]] Watching& watching() { return *watching_; }
   [[nodiscard]] const Recorder& recorder() const { return *recorder_; }
-
-  /// Records the run. `drive` advances it with the calls below, and says how it ended.
-  RunResult record(const std::function<Status()>& drive);
-
-  /// The same, from its start to its end.
-  RunResult record_whole();
-
-  /// For a stored run, before record(): runs unrecorded to one of its ticks. Returns false if it
-  /// was paused on the way, and may then be called again.
-  bool catch_up(Tick tick);
-
-  /// Has record() go on with that run, in place of adding one.
-  void take_over(std::unique_ptr<schema::RunWriter> store) { resumed_ = std::move(store); }
-
-  /// Runs up to this tick or the experiment's limit, with the experiment's inputs.
-  /// Returns false if it was paused on the way.
-  bool run(Tick until = never);
-
-  /// Adds a request to the experiment. It is sent when the run goes on.
-  void add_input(UserInput input);
 
   /// Inputs that are due now, and will be sent when the run goes on.
   [[nodiscard]] std::span<const UserInput> unsent_inputs() const;
 
-  /// Makes the present tick the experiment's last, so that the stored one reproduces this run.
-  void end_here();
-
-  void commit() { recorder_->commit(); }
-
-  /// After record(): destroys the model, whose destructors may yet crash. There is no sim() then.
-  void tear_down();
-
+  /// From the set-up to the last commit, and the part of that spent in ticks.
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] double step_seconds() const { return step_seconds_; }
 
  private:
+  struct TickCollector;
+
+  void require(std::string_view action, std::initializer_list<RunState> allowed) const;
+  void set_up_model();
+  void attach_watchers();
+  void start_recording(std::unique_ptr<schema::RunSink> sink);
+  void step_to(Tick tick);
+
+  void carry_out(const RunTo& command);
+  void carry_out(const AddInput& command);
+  void carry_out(const CommitTicks& command);
+  void carry_out(const EndRun& command);
+  void carry_out(const EndHere& command);
+
+  [[nodiscard]] schema::Failure failure(schema::ErrorKind kind, const std::string& cause) const;
+  [[nodiscard]] schema::Failure current_failure() const;
   [[nodiscard]] std::optional<Digest> digest_by_rerun(Tick tick) const;
+  void close_between_ticks(Status status, const schema::Failure& failure);
+  void close_after_failed_tick(const schema::Failure& failure);
+  void end_record(Status status, schema::Failure failure);
 
   Experiment experiment_;
   RunSettings settings_;
+  bool is_embedded_;
+  std::atomic<RunState> state_ = RunState::created;
+  RunQueue queue_;
   Recorder::Clock::time_point started_ = Recorder::Clock::now();
-  std::optional<Trial> trial_{experiment_};
+  std::optional<Trial> trial_;
   std::string set_up_error_;
-  std::unique_ptr<Recorder> recorder_;
-  std::unique_ptr<Watching> watching_;
-  std::unique_ptr<schema::RunWriter> resumed_;
-  bool following_ = false;
+  std::optional<Recorder> recorder_;
+  std::optional<Watching> watching_;
+  std::unique_ptr<schema::RunSink> sink_;
+  std::unique_ptr<WriterThread> writer_;
+  RunResult result_;
   double seconds_ = 0;
   double step_seconds_ = 0;
 };
+
+/// Why the set-up or the watchers refuse the experiment; empty if they do not. The names of the
+/// series that the watchers would record are added to `series`.
+std::string refusal_of(const Experiment& experiment, std::set<std::string>* series = nullptr);
 
 }  // namespace lockstep

@@ -1,4 +1,5 @@
 // An experiment's simulation, with its files, inputs and interventions, but without a record.
+// A RunController records one. Reruns that store nothing use one directly.
 #pragma once
 
 #include <lockstep/experiments/definition/experiment.hpp>
@@ -13,12 +14,16 @@ Request request_for(const UserInput& input, const Simulation& sim);
 void require_reproducible(const Simulation& sim);
 
 class Trial {
- public:
-  /// The experiment must have a seed, and outlive this.
-  explicit Trial(const Experiment& experiment)
-      : sim(experiment.seed.value_or(0)), experiment_(experiment) {}
+  std::optional<Simulation> own_sim_;
 
-  Simulation sim;
+ public:
+  /// The experiment must have a seed, and outlive this. An `embedded` simulation is used in place
+  /// of a new one.
+  explicit Trial(const Experiment& experiment, Simulation* embedded = nullptr)
+      : sim(embedded != nullptr ? *embedded : own_sim_.emplace(experiment.seed.value_or(0))),
+        experiment_(experiment) {}
+
+  Simulation& sim;
 
   void set_up();
 

@@ -6,24 +6,21 @@
 namespace lockstep {
 
 struct DigestCheck::Listener final : Watcher, TickListener {
-  Listener(DigestCheck& owner, bool name_parts) : owner(owner), name_parts(name_parts) {}
-  void on_tick_done() override { owner.check(sim(), name_parts); }
+  explicit Listener(DigestCheck& owner) : owner(owner) {}
+  void on_tick_done() override { owner.check(sim()); }
 
   DigestCheck& owner;
-  bool name_parts;
 };
 
-DigestCheck::DigestCheck(const StoredRun& run)
-    : name_(run.name()), file_(run.file()), run_(run.id()) {
+DigestCheck::DigestCheck(const StoredRun& run, bool name_parts)
+    : name_(run.name()), file_(run.file()), run_(run.id()), name_parts_(name_parts) {
   for (schema::Rows rows = run.archive().digests(run_); rows.next();) {
     stored_.push_back({rows.integer(0), std::stoull(std::string(rows.text(1)), nullptr, 16),
                        rows.cell(2).index() == 0 ? std::nullopt : std::optional(rows.integer(2))});
   }
 }
 
-void DigestCheck::attach(Simulation& sim, bool name_parts) {
-  sim.watch(Listener(*this, name_parts));
-}
+void DigestCheck::attach(Simulation& sim) { sim.watch(Listener(*this)); }
 
 std::vector<Tick> DigestCheck::ticks() const {
   std::vector<Tick> all;
@@ -31,7 +28,7 @@ std::vector<Tick> DigestCheck::ticks() const {
   return all;
 }
 
-void DigestCheck::check(const Simulation& sim, bool name_parts) {
+void DigestCheck::check(const Simulation& sim) {
   if (checked == stored_.size()) return;
   const auto& [tick, hash, history] = stored_[checked];
   if (tick != sim.now()) {
@@ -41,7 +38,7 @@ void DigestCheck::check(const Simulation& sim, bool name_parts) {
   const Digest digest = sim.digest();
   history_.add(tick, digest.state);
   if (digest.hash != hash) {
-    if (!name_parts) depart(tick, "its digest differs", Divergence::Reason::digest);
+    if (!name_parts_) depart(tick, "its digest differs", Divergence::Reason::digest);
     const auto parts =
         differing_keys(schema::Archive(file_).digest_parts(run_, tick), parts_as_json(digest));
     depart(tick, fmt::format("it differs in {}", fmt::join(parts, ", ")),

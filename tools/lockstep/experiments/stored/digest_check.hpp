@@ -9,14 +9,15 @@ namespace lockstep {
 
 class DigestCheck {
  public:
-  /// Copies what it needs, so that the file is not held open for reading.
-  explicit DigestCheck(const StoredRun& run);
+  /// Copies the digests, so that the file is not held open for reading. With `name_parts`, the file
+  /// is opened again after a difference, to say which parts differ.
+  explicit DigestCheck(const StoredRun& run, bool name_parts = true);
   DigestCheck(const DigestCheck&) = delete;
   DigestCheck& operator=(const DigestCheck&) = delete;
 
-  /// Before the simulation starts. The tick at which a digest differs then fails, so that no row of
-  /// it is kept. With `name_parts`, the file is opened again to say what differs.
-  void attach(Simulation& sim, bool name_parts = true);
+  /// Call it before the simulation starts. A tick whose digest differs then fails, so none of its
+  /// rows is kept.
+  void attach(Simulation& sim);
 
   /// The clock must be made to stop at each of these, as the stored run's did.
   [[nodiscard]] std::vector<Tick> ticks() const;
@@ -38,11 +39,12 @@ class DigestCheck {
     std::optional<std::int64_t> history;
   };
 
-  void check(const Simulation& sim, bool name_parts);
+  void check(const Simulation& sim);
 
   std::string name_;
   std::string file_;
   std::int64_t run_;
+  bool name_parts_;
   std::vector<Stored> stored_;
   detail::History history_;
 };

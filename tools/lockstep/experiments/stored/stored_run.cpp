@@ -60,6 +60,12 @@ std::int64_t StoredRun::find() const {
   throw InputError(fmt::format("{}: {}", file, unknown_name("run", run, names)));
 }
 
+schema::ErrorKind StoredRun::error_kind() const {
+  constexpr auto names = enum_names(schema::ErrorKind());
+  const auto* const found = std::ranges::find(names, text("error_kind"));
+  return static_cast<schema::ErrorKind>(found == names.end() ? 0 : found - names.begin());
+}
+
 const schema::Value& StoredRun::value(const std::string& column) const {
   return std::ranges::find(columns_, column, &schema::NamedValues::value_type::first)->second;
 }

@@ -42,6 +42,8 @@ class StoredRun {
   [[nodiscard]] Tick last_tick() const { return integer("ticks").value_or(-1); }
   [[nodiscard]] const Json& experiment() const { return *experiment_; }
 
+  [[nodiscard]] schema::ErrorKind error_kind() const;
+
   /// Its row of `runs`.
   [[nodiscard]] const schema::NamedValues& columns() const { return columns_; }
 

@@ -6,7 +6,7 @@
 #include <lockstep/experiments/processes/interruption.hpp>
 #include <lockstep/experiments/processes/lasting_state.hpp>
 #include <lockstep/experiments/running/crash_site.hpp>
-#include <lockstep/experiments/running/execution.hpp>
+#include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/experiments/sweeps/job_runner.hpp>
 
 namespace lockstep {
@@ -153,32 +153,29 @@ class JobRunner {
 
   static std::pair<Status, std::uint64_t> run(const Experiment& experiment,
                                               const RunSettings& settings) {
-    std::optional<Execution> execution;
+    RunController controller(experiment, settings);
     try {
-      execution.emplace(experiment, settings);
+      controller.set_up();
     } catch (...) {
       const std::string error = "set-up: " + current_cause();
-      store_without_ticks(experiment, settings, "failed", error);
+      store_without_ticks(experiment, settings, "failed", {schema::ErrorKind::set_up, error});
       return {Status::failed, hash_text(error)};
     }
-    Interruption::follow(&execution->sim());
-    const RunResult result = execution->record([&] {
-      while (!execution->run()) {
-        if (Interruption::signal() != 0) return Status::interrupted;
-      }
-      return Status::finished;
-    });
+    Interruption::follow(&controller.sim());
+    controller.open();
+    controller.run_to_end();
     Interruption::follow(nullptr);
-    // Not even this error may be in the spool, so the parent is to note it.
-    if (result.error.starts_with("cannot store")) throw std::runtime_error(result.error);
-    return {result.status, hash_of_result(result, execution->recorder())};
+    const RunResult& result = controller.result();
+    // The spool may not even hold this error, so the parent process must store it.
+    if (result.error_kind == schema::ErrorKind::storage) throw std::runtime_error(result.error);
+    return {result.status, hash_of_result(result, controller.recorder())};
   }
 
   static void store_without_ticks(const Experiment& experiment, const RunSettings& settings,
-                                  const std::string& status, const std::string& error) {
+                                  const std::string& status, const schema::Failure& failure) {
     const auto sink = settings.spool->add_run(inputs_of(experiment, settings), {});
     sink->commit({}, 0);
-    sink->end(status, error, schema::wall_time());
+    sink->end(status, failure, schema::wall_time());
   }
 
   // After a signal there is no time to find out, and the process is lost.
@@ -203,8 +200,10 @@ class JobRunner {
             : fmt::format("model {}, {}{}", experiment.model->name,
                           find_crash_site(experiment, tick, seconds), end.crash);
     const char* const status = end.timed_out ? "failed" : "crashed";
-    if (!spool.end_run_at(start, status, error))
-      store_without_ticks(experiment, settings_for(job, spool), status, error);
+    const schema::Failure failure{
+        end.timed_out ? schema::ErrorKind::timeout : schema::ErrorKind::crash, error};
+    if (!spool.end_run_at(start, status, failure))
+      store_without_ticks(experiment, settings_for(job, spool), status, failure);
   }
 
   const Plan& plan_;

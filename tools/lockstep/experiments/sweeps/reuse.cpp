@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <lockstep/experiments/processes/child.hpp>
-#include <lockstep/experiments/running/execution.hpp>
+#include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/experiments/stored/digest_check.hpp>
 #include <lockstep/experiments/sweeps/reuse.hpp>
 
@@ -33,13 +33,15 @@ std::size_t sample_size(std::size_t runs, std::size_t arms) {
 std::string rerun(const Experiment& experiment, DigestCheck& check,
                   const schema::NamedValues& metrics) {
   std::ostream nowhere(nullptr);
-  Execution execution(experiment,
-                      {.db = schema::no_database,
-                       .console = &nowhere,
-                       .after_set_up = [](Simulation& sim) { sim.log().console = false; }});
-  check.attach(execution.sim(), false);
+  RunController run(experiment, {.db = schema::no_database,
+                                 .console = &nowhere,
+                                 .after_set_up = [](Simulation& sim) { sim.log().console = false; },
+                                 .check = &check});
+  run.set_up();
+  run.open();
+  run.run_to_end();
+  const RunResult& result = run.result();
   const std::vector<Tick> stops = check.ticks();
-  const RunResult result = execution.record_whole();
   if (check.divergence) return check.departure;
   if (!result.error.empty()) return result.error;
   if (check.checked < stops.size() || (!stops.empty() && result.last_commit.tick != stops.back()))
@@ -49,7 +51,7 @@ std::string rerun(const Experiment& experiment, DigestCheck& check,
     const double right = number_of(b.second);
     return a.first == b.first && (left == right || (std::isnan(left) && std::isnan(right)));
   };
-  return std::ranges::equal(execution.recorder().final_metrics(), metrics, is_same)
+  return std::ranges::equal(run.recorder().final_metrics(), metrics, is_same)
              ? ""
              : "a rerun has other final metrics";
 }
@@ -124,7 +126,7 @@ std::string Reuse::departure_in(const std::vector<Match>& sample, int processes,
   {
     const schema::Archive archive(db_);
     for (const Match& match : sample) {
-      checks.emplace_back(StoredRun({db_, std::to_string(match.run)}, archive));
+      checks.emplace_back(StoredRun({db_, std::to_string(match.run)}, archive), false);
       schema::NamedValues& values = metrics.emplace_back();
       for (schema::Rows& rows = archive.final_values({match.run}); rows.next();)
         values.emplace_back(rows.text(0), rows.value(1));

@@ -22,14 +22,14 @@ int execute_run(const Arguments& arguments, const Catalog& catalog) {
   if (!experiment.seed) experiment.seed = draw_seed();
   RunSettings settings = settings_from(arguments, arguments.db());
   settings.experiment_file = file_of(arguments, catalog);
-  Execution execution = in_context(file_of(arguments, catalog), [&] {
-    return Execution(std::move(experiment), std::move(settings));
+  RunController run(std::move(experiment), std::move(settings));
+  in_context(file_of(arguments, catalog), [&] { run.set_up(); });
+  in_foreground(run, arguments, [&] {
+    run.open();
+    arguments.has("interactive") ? run_prompt(run, console(arguments)) : run.run_to_end();
   });
-  const RunResult result = record(execution, arguments, [&] {
-    if (arguments.has("interactive")) return run_prompt(execution, console(arguments));
-    return run_until(execution, never) ? Status::finished : Status::interrupted;
-  });
-  const Simulation& sim = execution.sim();
+  const RunResult& result = run.result();
+  const Simulation& sim = run.sim();
   if (result.status == Status::finished) std::cerr << list_idle_roles(sim, 5);
   if (result.status == Status::finished && sim.halted()) {
     // Nothing can wake them any more, which is often a slip.
@@ -39,7 +39,7 @@ int execute_run(const Arguments& arguments, const Catalog& catalog) {
                                sim.next_intervention());
     }
   }
-  return report(execution, result, arguments, Report::object());
+  return report(run, arguments, Report::object());
 }
 
 }  // namespace

@@ -152,27 +152,18 @@ RunSettings settings_from(const Arguments& arguments, const std::string& db) {
           .on_open = [db](std::int64_t run) { CrashGuard::note_run(db, run); }};
 }
 
-RunResult record(Execution& execution, const Arguments& arguments,
-                 const std::function<Status()>& drive) {
-  if (isatty(STDERR_FILENO) != 0 && !arguments.has("interactive")) {
-    execution.sim().launch(Progress(execution.experiment().ticks));
-  }
-  const Interruption interruption(&execution.sim());
-  return execution.record(drive);
+void in_foreground(RunController& run, const Arguments& arguments,
+                   const std::function<void()>& record) {
+  if (isatty(STDERR_FILENO) != 0 && !arguments.has("interactive"))
+    run.sim().launch(Progress(run.experiment().ticks));
+  const Interruption interruption(&run.sim());
+  record();
 }
 
-bool run_until(Execution& execution, Tick tick) {
-  // A model's own pause has nobody to resume it here.
-  while (!execution.run(tick)) {
-    if (Interruption::signal() != 0) return false;
-  }
-  return true;
-}
-
-int report(Execution& execution, const RunResult& result, const Arguments& arguments,
-           const Report& more) {
-  execution.tear_down();
-  const Experiment& experiment = execution.experiment();
+int report(RunController& run, const Arguments& arguments, const Report& more) {
+  run.tear_down();
+  const RunResult& result = run.result();
+  const Experiment& experiment = run.experiment();
   const schema::TickDigest& end = result.last_commit;
   const auto or_null = [](bool known, Report value) { return known ? std::move(value) : Report(); };
   if (!result.error.empty())
@@ -186,15 +177,15 @@ int report(Execution& execution, const RunResult& result, const Arguments& argum
                  {"ticks", or_null(end.tick >= 0, end.tick)},
                  {"fingerprint", or_null(!end.digest.empty(), end.digest)},
                  {"error", or_null(!result.error.empty(), result.error)},
-                 {"seconds", execution.seconds()},
-                 {"step_seconds", execution.step_seconds()}};
+                 {"seconds", run.seconds()},
+                 {"step_seconds", run.step_seconds()}};
     facts.update(more);
     print_json(facts);
   } else {
     std::cout << fmt::format("run {} {}: {}, seed {}, {} ticks, fingerprint {} ({:.3f} s, {})\n",
                              result.run, name_of(result.status), experiment.model->name,
                              experiment.seed.value_or(0), std::max<Tick>(end.tick, 0),
-                             end.digest.empty() ? "unknown" : end.digest, execution.seconds(),
+                             end.digest.empty() ? "unknown" : end.digest, run.seconds(),
                              result.file);
   }
   if (result.status == Status::interrupted) return exit_signalled + Interruption::signal();

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <lockstep/common/output.hpp>
-#include <lockstep/experiments/running/execution.hpp>
+#include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 
 namespace lockstep {
@@ -49,15 +49,11 @@ RunSettings settings_from(const Arguments& arguments, const std::string& db);
 /// Under --json, standard output is for the result alone.
 std::ostream& console(const Arguments& arguments);
 
-/// Records the run with a line of progress, and lets a signal end it at a whole tick.
-RunResult record(Execution& execution, const Arguments& arguments,
-                 const std::function<Status()>& drive);
+/// Calls `record` with a line of progress on the terminal. Meanwhile a signal only pauses the run.
+void in_foreground(RunController& run, const Arguments& arguments,
+                   const std::function<void()>& record);
 
-/// False if a signal came first.
-bool run_until(Execution& execution, Tick tick);
-
-/// Prints how the run ended, with `more` in its JSON, and returns the exit code.
-int report(Execution& execution, const RunResult& result, const Arguments& arguments,
-           const Report& more);
+/// Tears the run down, prints how it ended with `more` in its JSON, and returns the exit code.
+int report(RunController& run, const Arguments& arguments, const Report& more);
 
 }  // namespace lockstep

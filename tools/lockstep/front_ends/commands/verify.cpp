@@ -54,12 +54,14 @@ std::string keep(const Verification& verification, std::size_t run, const std::s
         Experiment experiment = verification.experiment(run);
         experiment.fingerprint_every = 1;
         if (experiment.label.empty()) experiment.label = file;
-        Execution execution(std::move(experiment),
-                            {.db = db,
-                             .provenance = provenance(arguments.words()),
-                             .experiment_file = file,
-                             .on_open = [&](std::int64_t opened) { *id = opened; }});
-        execution.record_whole();
+        RunController controller(std::move(experiment),
+                                 {.db = db,
+                                  .provenance = provenance(arguments.words()),
+                                  .experiment_file = file,
+                                  .on_open = [&](std::int64_t opened) { *id = opened; }});
+        controller.set_up();
+        controller.open();
+        controller.run_to_end();
         return "";
       }).wait();
   if (*id == 0) return "it could not be kept: " + end.crash;

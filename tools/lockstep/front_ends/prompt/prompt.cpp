@@ -56,25 +56,24 @@ class Words {
 
 class Prompt {
  public:
-  Prompt(Execution& execution, std::ostream& out)
-      : execution_(execution), sim_(execution.sim()), out_(out) {}
+  Prompt(RunController& run, std::ostream& out) : run_(run), sim_(run.sim()), out_(out) {}
 
-  Status read_commands() {
+  void read_commands() {
     const bool terminal = isatty(STDIN_FILENO) != 0;
-    execution_.commit();
+    run_.execute(CommitTicks{});
+    if (!run_.is_recording()) return;
     out_ << "Paused at tick 0. `help` lists the commands.\n";
     for (std::string line; !quit_ && Interruption::signal() == 0;) {
       out_.flush();
       if (terminal) std::cerr << "tick " << sim_.now() << "> ";
       if (!std::getline(std::cin, line)) break;
       if (const std::optional<Tick> until = interpret(line)) advance(*until);
+      if (!run_.is_recording()) return;
     }
     if (terminal && !quit_) std::cerr << '\n';
-    if (!execution_.unsent_inputs().empty())
-      std::cerr << "Requests since the last step were not sent.\n";
-    if (Interruption::signal() != 0) return Status::interrupted;
-    execution_.end_here();
-    return Status::finished;
+    if (!run_.unsent_inputs().empty()) std::cerr << "Requests since the last step were not sent.\n";
+    Interruption::signal() != 0 ? run_.execute(EndRun{Status::interrupted})
+                                : run_.execute(EndHere{});
   }
 
  private:
@@ -118,10 +117,11 @@ class Prompt {
   }
 
   void advance(Tick until) {
-    execution_.run(until);
+    run_.execute(RunTo{until});
     if (Interruption::signal() == SIGINT) Interruption::clear();
-    execution_.commit();
-    const bool at_limit = sim_.now() >= execution_.experiment().ticks;
+    if (run_.is_recording()) run_.execute(CommitTicks{});
+    if (!run_.is_recording()) return;
+    const bool at_limit = sim_.now() >= run_.experiment().ticks;
     out_ << fmt::format("{} at tick {}",
                         sim_.halted() ? "Halted"
                         : at_limit    ? "At the limit,"
@@ -166,7 +166,7 @@ class Prompt {
   }
 
   Until send(Words& words) {
-    if (sim_.stopped() || sim_.now() >= execution_.experiment().ticks)
+    if (sim_.stopped() || sim_.now() >= run_.experiment().ticks)
       throw InputError("the run cannot go on");
     const std::string receiver = words.required("AGENT");
     UserInput input{sim_.now(), find_agent(sim_, receiver), words.required("SKILL"), words.rest()};
@@ -178,7 +178,7 @@ class Prompt {
     if (agent != nullptr && !agent->knows(*request.skill)) {
       throw InputError(fmt::format("{} lacks the skill '{}'", receiver, input.skill));
     }
-    execution_.add_input(std::move(input));
+    run_.execute(AddInput{std::move(input)});
     out_ << fmt::format("The request arrives in cycle {}.\n", sim_.now());
     return {};
   }
@@ -197,7 +197,7 @@ class Prompt {
     return {};
   }
 
-  Execution& execution_;
+  RunController& run_;
   const Simulation& sim_;
   std::ostream& out_;
   bool quit_ = false;
@@ -205,8 +205,8 @@ class Prompt {
 
 }  // namespace
 
-Status run_prompt(Execution& execution, std::ostream& out) {
-  return Prompt(execution, out).read_commands();
+void run_prompt(RunController& run, std::ostream& out) {
+  if (run.is_recording()) run.attempt([&] { Prompt(run, out).read_commands(); });
 }
 
 }  // namespace lockstep

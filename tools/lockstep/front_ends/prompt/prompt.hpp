@@ -2,11 +2,12 @@
 #pragma once
 
 #include <iosfwd>
-#include <lockstep/experiments/running/execution.hpp>
+#include <lockstep/experiments/running/run_controller.hpp>
 
 namespace lockstep {
 
-/// Takes commands from standard input until the user quits, and says how the run ended.
-Status run_prompt(Execution& execution, std::ostream& out);
+/// Takes commands for an open run from standard input, until the user quits or the run fails. The
+/// run is over afterwards.
+void run_prompt(RunController& run, std::ostream& out);
 
 }  // namespace lockstep
