@@ -3,6 +3,7 @@
 #include <lockstep/experiments/processes/child.hpp>
 #include <lockstep/experiments/running/crash_site.hpp>
 #include <lockstep/experiments/running/trial.hpp>
+#include <lockstep/experiments/stored/stored_experiment.hpp>
 
 namespace lockstep {
 namespace {
@@ -44,6 +45,16 @@ std::string find_crash_site(const Experiment& experiment, Tick tick, double seco
   const std::string actor = end.position.actor.data();
   const bool is_known = !end.timed_out && end.position.tick == tick && !actor.empty();
   return place_of_death(tick) + (is_known ? actor + ": " : "");
+}
+
+std::optional<Experiment> experiment_to_trace(const StoredRun& run, const Catalog& catalog) {
+  if (run.integer("reproducible") == 0) return std::nullopt;
+  Experiment experiment = experiment_to_continue(run, catalog);
+  FileCopies copies;
+  for (const auto& [path, digest] : run.archive().files(run.id()))
+    copies[path] = experiment.files(path);
+  experiment.files = preferring(std::move(copies), experiment.files);
+  return experiment;
 }
 
 std::string timeout_error(double seconds) {

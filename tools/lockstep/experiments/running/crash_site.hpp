@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lockstep/experiments/definition/experiment.hpp>
+#include <lockstep/experiments/stored/stored_run.hpp>
 
 namespace lockstep {
 
@@ -11,6 +12,11 @@ std::string place_of_death(Tick tick);
 /// The same with the agent, as in "tick 5: agent 7 (Ant): ", if a traced rerun dies there too
 /// within seconds. That spares the step loop from keeping track of it.
 std::string find_crash_site(const Experiment& experiment, Tick tick, double seconds_to_crash);
+
+/// The stored run's experiment for find_crash_site(); empty if the run is not reproducible. It
+/// holds copies of the run's files, because the forked rerun must not use this process's
+/// connection.
+std::optional<Experiment> experiment_to_trace(const StoredRun& run, const Catalog& catalog);
 
 /// What follows the place, for a run that has taken longer than this.
 std::string timeout_error(double seconds);

@@ -1,8 +1,8 @@
 // `export`: a run's or a sweep's data, for other tools.
 #include <iostream>
+#include <lockstep/analysis/exports/exported_runs.hpp>
 #include <lockstep/analysis/exports/tables.hpp>
 #include <lockstep/analysis/exports/traffic.hpp>
-#include <lockstep/analysis/selection/run_selection.hpp>
 #include <lockstep/common/files.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 #include <set>
@@ -19,50 +19,11 @@ Format format_for(const Arguments& arguments) {
                                                    : Format::csv;
 }
 
-// The runs and groups that the operands name.
-struct Exported {
-  Exported(const std::vector<std::string>& names, const std::string& db)
-      : file(locate_group(names[0], db).file), archive(file) {
-    for (const std::string& name : names) {
-      const std::optional<StoredRun> run = single_run(name, db);
-      if (!std::filesystem::equivalent(locate_group(name, db).file, file))
-        throw InputError("the runs must be in one file; `merge` brings them together");
-      if (run) {
-        singles.push_back(run->id());
-        continue;
-      }
-      RunGroup group(name, db, {});
-      std::cerr << note_on_absent_runs(group);
-      if (group.tally().finished == 0)
-        throw InputError(fmt::format("no run of '{}' has finished", name));
-      has_other_builds = has_other_builds || !group.left_out.empty() || !group.newer_builds.empty();
-      std::ranges::move(group.arms, std::back_inserter(arms));
-    }
-  }
-
-  [[nodiscard]] std::int64_t only_run() const {
-    std::set<std::int64_t> runs(singles.begin(), singles.end());
-    for (const Arm& arm : arms) {
-      for (const auto of_seed : arm.by_seed()) {
-        if (of_seed.front().has_finished()) runs.insert(of_seed.front().id);
-      }
-    }
-    if (runs.size() > 1) throw InputError("a graph or a trace is of one run");
-    return *runs.begin();
-  }
-
-  std::string file;
-  schema::Archive archive;
-  std::vector<std::int64_t> singles;
-  std::vector<Arm> arms;
-  bool has_other_builds = false;
-};
-
 int execute_export(const Arguments& arguments, const Catalog& /*catalog*/) {
   const std::string& what = arguments.operands()[0];
   std::vector<std::string> names(arguments.operands().begin() + 1, arguments.operands().end());
   if (names.empty()) names.emplace_back("last");
-  const Exported runs(names, arguments.db());
+  const ExportedRuns runs(names, arguments.db());
   const schema::Archive& archive = runs.archive;
   const auto deliver = [&](const std::function<void(std::ostream&)>& write) {
     const std::optional<std::string> output = arguments.value("output");

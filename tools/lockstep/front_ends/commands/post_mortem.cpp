@@ -1,24 +1,9 @@
 // What a program does in the place of one whose model has crashed, or called exit().
 #include <iostream>
 #include <lockstep/experiments/running/crash_site.hpp>
-#include <lockstep/experiments/stored/stored_experiment.hpp>
 #include <lockstep/front_ends/commands/running.hpp>
 
 namespace lockstep {
-namespace {
-
-// The rerun is forked, and a connection must not be. So the files that the run has read come along.
-std::optional<Experiment> experiment_to_trace(const StoredRun& run, const Catalog& catalog) {
-  if (run.integer("reproducible") == 0) return std::nullopt;
-  Experiment experiment = experiment_to_continue(run, catalog);
-  FileCopies copies;
-  for (const auto& [path, digest] : run.archive().files(run.id()))
-    copies[path] = experiment.files(path);
-  experiment.files = preferring(std::move(copies), experiment.files);
-  return experiment;
-}
-
-}  // namespace
 
 int explain_crash(const CrashGuard::Crash& crash, const Arguments& arguments,
                   const Catalog& catalog) {

@@ -6,9 +6,8 @@
 #include <lockstep/experiments/plans/ranges.hpp>
 #include <lockstep/experiments/processes/interruption.hpp>
 #include <lockstep/experiments/processes/provenance.hpp>
-#include <lockstep/experiments/sweeps/dispatch.hpp>
 #include <lockstep/experiments/sweeps/remote.hpp>
-#include <lockstep/experiments/sweeps/reuse.hpp>
+#include <lockstep/experiments/sweeps/sweep.hpp>
 #include <lockstep/front_ends/commands/running.hpp>
 #include <lockstep/front_ends/commands/sweep_output.hpp>
 
@@ -63,14 +62,6 @@ Backlog::Rules rules_from(const Arguments& arguments, const schema::Provenance& 
   return rules;
 }
 
-// Returns the runs that stand for jobs.
-auto reuse_runs(const Plan& plan, Backlog& backlog, const JobRules& rules, int processes,
-                const Arguments& arguments, const Catalog& catalog) {
-  Reuse reuse(plan, backlog.jobs, arguments.db(), rules.provenance.build_id, catalog);
-  if (!arguments.has("dry-run")) std::cerr << reuse.check(processes, rules.timeout);
-  return reuse.take_from(backlog);
-}
-
 int coordinate(const Arguments& arguments, const Catalog& catalog, const schema::Provenance& origin,
                Cluster* cluster, bool& ranks_are_busy) {
   const auto begun = std::chrono::steady_clock::now();
@@ -80,21 +71,16 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, const schema:
   if (cluster != nullptr && arguments.has("jobs"))
     throw InputError("under MPI each rank does one run at a time, so there is no --jobs");
   const int processes = cluster != nullptr ? 1 : jobs_of(arguments);
-  const Json document = document_from(arguments, catalog);
-  Plan plan = in_context(file, [&] { return Plan(document, catalog); });
-  plan.files = files_beside(file);
-  PlanCheck check = in_context(file, [&] { return PlanCheck(plan, processes, rules.timeout); });
-  FileCopies files;
-  for (const std::string& path : check.files) files[path] = plan.files(path);
-  plan.files = preferring(files, plan.files);
+  Sweep sweep(document_from(arguments, catalog), catalog,
+              {arguments.db(), rules, share, processes});
+  const Plan& plan = sweep.plan();
+  const Backlog& backlog = sweep.backlog();
   if (plan.repeated_points > 0)
     std::cerr << fmt::format("{} points repeat earlier ones, and are run once.\n",
                              plan.repeated_points);
 
-  Backlog backlog(plan, check, arguments.db(), share);
-  std::vector<std::pair<std::int64_t, schema::SweepPlace>> reused;
   if (arguments.has("reuse")) {
-    reused = reuse_runs(plan, backlog, rules, processes, arguments, catalog);
+    std::cerr << sweep.reuse_runs(catalog, !arguments.has("dry-run"));
   } else if (backlog.by_other_code > 0) {
     std::cerr << fmt::format(
         "{} runs were made by different code, and do not count as done. "
@@ -106,26 +92,15 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, const schema:
     return exit_ok;
   }
   SweepOutput output(plan, backlog, arguments);
-  if (rules.stop_on_failure && !backlog.failures.empty()) {
-    std::erase_if(backlog.jobs,
-                  [&](const Job& job) { return job.order() > backlog.failures[0].job.order(); });
-  }
-  SweepWorkers workers(processes);
-  for (auto& worker : workers) worker = std::make_unique<LocalWorker>(plan, rules);
-  for (int rank = 1; cluster != nullptr && rank < cluster->size(); ++rank)
-    workers.push_back(enlist(*cluster, rank, document, rules, files));
+  sweep.start_workers(cluster);
   const Interruption interruption(nullptr);
   schema::Store store(arguments.db());
-  store.require_free(check.series);
-  store.plan(origin.build_id, check.arms, plan.seeds());
-  if (!reused.empty()) store.reuse(origin.build_id, reused);
-  if (!backlog.outranked.empty()) store.renew(backlog.outranked);
+  sweep.store_plan(store);
   ranks_are_busy = true;
-  dispatch(std::move(backlog.jobs), workers, store, rules,
-           [&](const EndedJob& ended) { output.note(ended); });
+  sweep.run(store, [&](const EndedJob& ended) { output.note(ended); });
   ranks_are_busy = false;
   const int code = output.conclude(detail::seconds_since(begun), store.name());
-  const std::set<std::string> changed = files_changed_under(check, store.name(), origin.build_id);
+  const std::set<std::string> changed = sweep.changed_files(store);
   if (changed.empty()) return code;
   std::cerr << fmt::format(
       "{} changed during the sweep, so its runs cannot be pooled. Run it again.\n",

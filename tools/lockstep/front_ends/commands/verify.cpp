@@ -2,124 +2,35 @@
 #include <fmt/core.h>
 
 #include <iostream>
-#include <lockstep/analysis/checks/verification.hpp>
+#include <lockstep/analysis/checks/suite.hpp>
 #include <lockstep/common/files.hpp>
-#include <lockstep/experiments/processes/child.hpp>
-#include <lockstep/experiments/processes/provenance.hpp>
-#include <lockstep/experiments/running/crash_site.hpp>
 #include <lockstep/front_ends/commands/running.hpp>
 #include <lockstep/schema/file/companions.hpp>
 #include <nlohmann/json.hpp>
-#include <set>
 
 namespace lockstep {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool is_experiment(const fs::path& path) {
-  return path.extension() == ".json" && !path.string().ends_with(expectation_ending);
-}
-
-std::vector<fs::path> find_experiments(const std::vector<std::string>& operands) {
-  std::set<fs::path> found;
-  for (const fs::path path : operands) {
-    if (!exists(path)) throw InputError("there is no file or folder " + path.string());
-    if (!is_directory(path)) {
-      // The shell's *.json takes in the expectations too.
-      if (!path.string().ends_with(expectation_ending)) found.insert(path.lexically_normal());
-      continue;
-    }
-    bool any = false;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-      if (entry.is_directory() || !is_experiment(entry.path())) continue;
-      found.insert(entry.path().lexically_normal());
-      any = true;
-    }
-    if (!any) throw InputError("there is no experiment (*.json) in " + path.string());
-  }
-  if (found.empty())
-    throw InputError("there is no experiment among these files, only expectations");
-  return {found.begin(), found.end()};
-}
-
-// Records a run as it now goes, for `compare` and SQL.
-std::string keep(const Verification& verification, std::size_t run, const std::string& file,
-                 const Arguments& arguments) {
-  const std::string db = *arguments.value("keep-failures");
-  const detail::Shared<std::int64_t> id;
-  const Child::End end =
-      Child([&] {
-        Child::allow_seconds(timeout_of(arguments));
-        Experiment experiment = verification.experiment(run);
-        experiment.fingerprint_every = 1;
-        if (experiment.label.empty()) experiment.label = file;
-        RunController controller(std::move(experiment),
-                                 {.db = db,
-                                  .provenance = provenance(arguments.words()),
-                                  .experiment_file = file,
-                                  .on_open = [&](std::int64_t opened) { *id = opened; }});
-        controller.set_up();
-        controller.open();
-        controller.run_to_end();
-        return "";
-      }).wait();
-  if (*id == 0) return "it could not be kept: " + end.crash;
-  if (end.crash.empty()) return fmt::format("it is kept as {}:{}", db, *id);
-  schema::Store(db).explain_crash(*id, place_of_death(end.position.tick) + end.crash);
-  return fmt::format("it is kept as {}:{}, up to its last commit", db, *id);
-}
-
-CheckResult conclude(Verification& verification, const Arguments& arguments) {
-  constexpr std::size_t most_kept = 10;
-  CheckResult result = verification.conclude();
-  const bool passed = result.faults.empty();
-  for (const std::size_t run : verification.failed_runs() | std::views::take(most_kept)) {
-    if (arguments.has("keep-failures"))
-      result.faults.push_back(keep(verification, run, result.name, arguments));
-  }
-  if (arguments.has("json")) return result;
-  const char* const if_passed = arguments.has("update") ? "updated" : "ok";
-  std::cout << fmt::format("{:<9}{}\n", passed ? if_passed : "FAILED", result.name);
+void print_check(const CheckResult& result, bool update) {
+  const char* const if_passed = update ? "updated" : "ok";
+  std::cout << fmt::format("{:<9}{}\n", result.faults.empty() ? if_passed : "FAILED", result.name);
   for (const std::string& fault : result.faults) std::cout << "  " << fault << '\n';
-  return result;
-}
-
-// All files' runs share the processes, and each file is reported as soon as its last has ended.
-std::vector<CheckResult> verify_all(const std::vector<fs::path>& files, const Arguments& arguments,
-                                    const Catalog& catalog) {
-  const Verification::Rules rules{arguments.words()[0], arguments.has("update"),
-                                  arguments.has("pin-failures"), timeout_of(arguments)};
-  std::deque<Verification> verifications;
-  std::vector<std::pair<std::size_t, std::size_t>> runs;  // A file, and one of its runs.
-  for (const fs::path& file : files) {
-    const std::size_t count = verifications.emplace_back(file, catalog, rules).runs();
-    for (std::size_t run = 0; run < count; ++run) runs.emplace_back(verifications.size() - 1, run);
-  }
-  std::vector<CheckResult> results;
-  const auto conclude_before = [&](std::size_t index) {
-    while (results.size() < (index < runs.size() ? runs[index].first : files.size()))
-      results.push_back(conclude(verifications[results.size()], arguments));
-  };
-  conclude_before(0);
-  in_children(
-      runs.size(), jobs_of(arguments),
-      [&](std::size_t index) {
-        return verifications[runs[index].first].observe(runs[index].second);
-      },
-      [&](std::size_t index, const Child::End& end) {
-        verifications[runs[index].first].take(runs[index].second, end);
-        conclude_before(index + 1);
-      });
-  return results;
 }
 
 int execute_verify(const Arguments& arguments, const Catalog& catalog) {
-  const std::vector<fs::path> files = find_experiments(arguments.operands());
+  const std::vector<std::filesystem::path> files = find_experiments(arguments.operands());
   const bool update = arguments.has("update");
   if (!update) refuse_options(arguments, {"pin-failures"}, "needs --update");
   if (const auto junit = arguments.value("junit")) schema::refuse_to_overwrite(*junit);
-  const std::vector<CheckResult> results = verify_all(files, arguments, catalog);
+  const SuiteOptions options{
+      {arguments.words()[0], update, arguments.has("pin-failures"), timeout_of(arguments)},
+      jobs_of(arguments),
+      arguments.value("keep-failures"),
+      arguments.words()};
+  const std::vector<CheckResult> results =
+      verify_suite(files, catalog, options, [&](const CheckResult& result) {
+        if (!arguments.has("json")) print_check(result, update);
+      });
   Report cases = Report::array();
   std::size_t failures = 0;
   for (const CheckResult& result : results) {
