@@ -52,6 +52,10 @@ void Archive::attach(const std::filesystem::path& file, const std::string& name)
   }
 }
 
+void Archive::define(const Aggregate& aggregate) {
+  add_aggregate(files_[0]->db().getHandle(), aggregate);
+}
+
 Rows& Archive::prepared(const char* sql, const std::vector<Value>& arguments) const {
   const auto [entry, is_new] =
       prepared_->try_emplace(sql, files_[0]->db().getHandle(), sql, arguments, files_);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <lockstep/schema/file/aggregates.hpp>
 #include <lockstep/schema/file/rows.hpp>
 #include <map>
 #include <memory>
@@ -29,6 +30,9 @@ class Archive {
 
   /// Lets statements read another SQLite file, under a name.
   void attach(const std::filesystem::path& file, const std::string& name);
+
+  /// Lets statements call this function.
+  void define(const Aggregate& aggregate);
 
   /// The runs that an id, "last" or a label stands for.
   [[nodiscard]] std::vector<std::int64_t> find(const std::string& name) const;

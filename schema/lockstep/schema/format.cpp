@@ -5,7 +5,6 @@
 #include <iostream>
 #include <lockstep/schema/archive.hpp>
 #include <lockstep/schema/file/companions.hpp>
-#include <lockstep/schema/file/functions.hpp>
 #include <lockstep/schema/file/temporary_folder.hpp>
 #include <lockstep/schema/format.hpp>
 #include <lockstep/schema/layout/layout.hpp>
@@ -164,7 +163,6 @@ std::shared_ptr<ReadableFile> open_for_reading(const std::filesystem::path& file
           std::make_shared<ReadableFile>(in_place ? file.string() : upgraded_copy(*opened, file));
     }
     show_crashes(opened->db(), opened->path());
-    add_functions(opened->db().getHandle());
     opened->db().exec("PRAGMA query_only = ON");
   });
   return opened;

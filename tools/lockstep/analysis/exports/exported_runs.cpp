@@ -3,11 +3,12 @@
 #include <iostream>
 #include <lockstep/analysis/exports/exported_runs.hpp>
 #include <lockstep/analysis/selection/run_selection.hpp>
+#include <lockstep/analysis/statistics/sql_aggregates.hpp>
 
 namespace lockstep {
 
 ExportedRuns::ExportedRuns(const std::vector<std::string>& names, const std::string& db)
-    : file(locate_group(names[0], db).file), archive(file) {
+    : file(locate_group(names[0], db).file), archive(open_with_statistics(file)) {
   for (const std::string& name : names) {
     const std::optional<StoredRun> run = single_run(name, db);
     if (!std::filesystem::equivalent(locate_group(name, db).file, file))

@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/find.hpp>
 #include <iostream>
+#include <lockstep/analysis/statistics/sql_aggregates.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 #include <lockstep/schema/archive.hpp>
 #include <set>
@@ -68,7 +69,7 @@ int query(const Arguments& arguments, const Catalog& /*catalog*/) {
     const auto [name, text] = split_setting(setting);
     parameters.emplace_back(name, parameter_from(text));
   }
-  schema::Archive archive(arguments.db());
+  schema::Archive archive = open_with_statistics(arguments.db());
   for (const std::string& setting : arguments.values("attach")) {
     const bool named = setting.find('=') != std::string::npos && !std::filesystem::exists(setting);
     const auto [name, file] =

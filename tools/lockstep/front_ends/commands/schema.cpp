@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include <lockstep/analysis/statistics/sql_aggregates.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 #include <lockstep/schema/archive.hpp>
 
@@ -32,7 +33,7 @@ void print(const Report& table) {
 }
 
 int execute_schema(const Arguments& arguments, const Catalog& /*catalog*/) {
-  Report tables = describe(schema::Archive(arguments.db()));
+  Report tables = describe(open_with_statistics(arguments.db()));
   if (!arguments.operands().empty()) {
     std::vector<std::string> names;
     for (const Report& table : tables) names.push_back(table["name"]);
