@@ -1,5 +1,6 @@
 // Which runs count, over weeks in which the code, the files and the watchers change.
 #include <csignal>
+#include <lockstep/experiments/processes/loaded_code.hpp>
 #include <lockstep/numbers/random.hpp>
 #include <support/weeks.hpp>
 
@@ -95,6 +96,28 @@ TEST_F(Counting, ALibraryThatTheSetUpOpensCountsAsAFile) {
     EXPECT_EQ(sweep(1)["ran"], 0);
   }
   EXPECT_EQ(each(summary(), "rate"), "[1, 2]"_json);
+}
+
+TEST_F(Counting, ALibraryWhoseNameStartsLikeOneOfOursIsStillTheProjects) {
+  plan(R"("replicates": 3)", "plugged");
+  for (const char* library : {WEEK1_LIBRARY, WEEK2_LIBRARY}) {
+    std::string code = support::read_file(library);
+    code.replace(code.find("librate.so"), 10, "libfmtx.so");  // The name that it gives itself.
+    scratch.write("plug-in.so", code);
+    EXPECT_EQ(sweep(1)["ran"], 3);
+  }
+  EXPECT_EQ(each(summary(), "rate"), "[1, 2]"_json);
+}
+
+TEST(LoadedCode, OnlyWholeFoldersAndWholeNamesAreTheSystems) {
+  for (const char* path : {"/lib/x86_64-linux-gnu/libz.so.1", "/lib64/x.so", "/usr/lib/x.so"})
+    EXPECT_TRUE(lockstep::is_in_system_folder(path)) << path;
+  for (const char* path : {"/library/x.so", "/usr/libs/x.so", "/lib/../home/x.so", "lib/x.so"})
+    EXPECT_FALSE(lockstep::is_in_system_folder(path)) << path;
+  for (const char* name : {"libfmt.so.9", "libstdc++.so.6", "ld-linux-x86-64.so.2"})
+    EXPECT_TRUE(lockstep::comes_with_lockstep(name)) << name;
+  for (const char* name : {"libfmtools.so", "libatomics.so.1", "libm.model.so", "libtbb_model.so"})
+    EXPECT_FALSE(lockstep::comes_with_lockstep(name)) << name;
 }
 
 TEST_F(Counting, OlderRunsDoNotStandInForFailuresOrMissingRuns) {

@@ -7,6 +7,7 @@
 #include <lockstep/core/constant.hpp>
 #include <lockstep/experiments/processes/loaded_code.hpp>
 #include <set>
+#include <sstream>
 
 // The start of the program's variables, after the loader's own tables.
 extern char lockstep_data_start asm("__data_start");
@@ -65,33 +66,6 @@ int describe_file(dl_phdr_info* loaded, std::size_t /*size*/, void* all) {
   return 0;
 }
 
-bool comes_with_lockstep(const std::string& name) {
-  constexpr std::array starts{"ld-linux",
-                              "linux-vdso",
-                              "libc.",
-                              "libm.",
-                              "libmvec.",
-                              "libdl.",
-                              "librt.",
-                              "libpthread",
-                              "libgcc_s",
-                              "libstdc++",
-                              "libc++",
-                              "libatomic",
-                              "libasan",
-                              "libubsan",
-                              "libtsan",
-                              "libclang_rt",
-                              "libsqlite3",
-                              "libSQLiteCpp",
-                              "libfmt",
-                              "libtbb",
-                              "libsleef",
-                              "libxxhash",
-                              "libboost_program_options"};
-  return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
-}
-
 void claim(LoadedFile& file, std::vector<LoadedFile>& files) {
   if (file.is_own || comes_with_lockstep(file.name)) return;
   file.is_own = true;
@@ -100,12 +74,20 @@ void claim(LoadedFile& file, std::vector<LoadedFile>& files) {
   }
 }
 
-// One that the user's code has opened, and not a tool that watches the process.
+bool is_preloaded(const std::filesystem::path& path) {
+  const char* const variable = std::getenv("LD_PRELOAD");
+  std::string list = variable != nullptr ? variable : "";
+  std::ranges::replace(list, ':', ' ');
+  std::istringstream entries(list);
+  for (std::string entry; entries >> entry;) {
+    if (std::filesystem::path(entry).filename() == path.filename()) return true;
+  }
+  return false;
+}
+
+// A library that the user's code has opened. A preloaded one is a tool that watches the process.
 bool is_plug_in(const LoadedFile& file, const std::vector<LoadedFile>& files) {
-  const char* const preloaded = std::getenv("LD_PRELOAD");
-  return !file.path.starts_with("/lib") && !file.path.starts_with("/usr/lib") &&
-         std::string_view(preloaded != nullptr ? preloaded : "")
-                 .find(std::filesystem::path(file.path).filename().string()) == std::string::npos &&
+  return !is_in_system_folder(file.path) && !is_preloaded(file.path) &&
          std::ranges::none_of(files, [&](const LoadedFile& other) {
            return std::ranges::count(other.needs, file.name) > 0;
          });
@@ -145,6 +127,28 @@ std::size_t count_loaded_files() {
 }
 
 }  // namespace
+
+bool is_in_system_folder(const std::string& path) {
+  constexpr std::array folders{"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"};
+  const std::string normal = std::filesystem::path(path).lexically_normal();
+  return std::ranges::any_of(folders,
+                             [&](const char* folder) { return normal.starts_with(folder); });
+}
+
+bool comes_with_lockstep(const std::string& name) {
+  constexpr std::array libraries{
+      "linux-vdso",   "libc",     "libm",       "libmvec",
+      "libdl",        "librt",    "libpthread", "libgcc_s",
+      "libstdc++",    "libc++",   "libc++abi",  "libatomic",
+      "libasan",      "libubsan", "libtsan",    "libsqlite3",
+      "libSQLiteCpp", "libfmt",   "libtbb",     "libtbbmalloc",
+      "libtbbbind",   "libsleef", "libxxhash",  "libboost_program_options"};
+  // These names go on with a processor or a version.
+  constexpr std::array families{"ld-linux-", "libclang_rt.", "libtbbbind_"};
+  const std::string stem = name.substr(0, name.find(".so"));
+  return std::ranges::count(libraries, stem) > 0 ||
+         std::ranges::any_of(families, [&](const char* start) { return stem.starts_with(start); });
+}
 
 std::span<const std::uint64_t> words_between(std::uintptr_t first, std::uintptr_t end) {
   first = first / 8 * 8;

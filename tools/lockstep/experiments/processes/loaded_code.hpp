@@ -23,6 +23,13 @@ struct LoadedFile {
   bool is_own = false;
 };
 
+/// Whether the path is under /lib or /usr/lib, or their 64-bit twins.
+bool is_in_system_folder(const std::string& path);
+
+/// Whether a library of this name, such as libfmt.so.9, is the compiler's or one that Lockstep
+/// uses.
+bool comes_with_lockstep(const std::string& name);
+
 /// As they were at the first call. The program comes first.
 const std::vector<LoadedFile>& loaded_files();
 
