@@ -11,7 +11,8 @@ CREATE VIEW _pooled_runs AS
     FROM runs LEFT JOIN sweep_runs ON run = id
     UNION ALL SELECT run, build_id, digest, arm FROM _reused),
   edited AS MATERIALIZED (SELECT path FROM _files GROUP BY path HAVING min(digest) < max(digest)),
-  -- A sweep gives an arm a new name when a file changes. These changed under it, or without one.
+  -- Input files that differ between the runs of one arm. A sweep renames an arm when a file
+  -- changes, so these files changed during a sweep, or between runs that no sweep made.
   changed AS MATERIALIZED (
     SELECT arm || build_id || path FROM members CROSS JOIN _files AS f USING (run)
     WHERE EXISTS (SELECT * FROM edited) AND +path IN edited
@@ -27,7 +28,8 @@ CREATE VIEW _pooled_runs AS
   versions AS MATERIALIZED (
     SELECT DISTINCT arm, build_id, files FROM judged WHERE EXISTS (SELECT * FROM changed)
       AND arm || build_id IN (SELECT arm || build_id FROM judged WHERE files != '')),
-  -- Such an arm is in pieces, and no longer counts once a sweep has done it again.
+  -- An arm with such a file is split by the file's content. It no longer counts once a sweep has
+  -- redone it.
   superseded AS MATERIALIZED (
     SELECT replaces || build_id FROM _plans AS later
     WHERE replaces || build_id IN (SELECT arm || build_id FROM versions) AND NOT EXISTS (
@@ -47,8 +49,8 @@ CREATE VIEW _pooled_runs AS
     EXISTS (SELECT * FROM superseded) AND arm || build_id IN superseded
   FROM plans CROSS JOIN _seeds USING (first_seed) WHERE replicate <= replicates;
 
--- Values may be pooled if they share `name`, `watcher` and `until`. Of a pool's sets with one name,
--- that of the highest standing counts, where those without an `until` come first.
+-- Values may be pooled if they share `name`, `watcher` and `until`. If a pool has several such sets
+-- for one name, those without an `until` come first, and then the one of the highest standing.
 CREATE VIEW _final_values AS
   SELECT run, name, value, coalesce(watcher, '') AS watcher, until
   FROM final_metrics LEFT JOIN _measures USING (run, name);

@@ -4,9 +4,9 @@
 namespace lockstep::detail {
 namespace {
 
-// A model whose clock never jumps mostly steps all its agents in each tick, which costs more than
-// hashing them. So such a tick may hash some words for free. Task agents and procedures cost
-// nothing while they wait, so there it is few.
+// Hashing the state draws on an allowance, except for this many words a tick. A model whose clock
+// never jumps usually steps every agent, which costs more than hashing them. Task agents and
+// procedures cost nothing while they wait, so models with those get fewer free words.
 constexpr std::int64_t free_words = 50'000;
 constexpr std::int64_t free_words_among_events = 500;
 constexpr Tick most_free_ticks = 100'000;
@@ -14,7 +14,8 @@ constexpr std::int64_t fixed_cost = 100;  // Of hashing a state at all, in words
 
 }  // namespace
 
-// Powers of ten let runs of any length share ticks.
+// The intervals are powers of ten, so that runs of different lengths have digests at the same
+// ticks.
 Tick DigestPlan::next_after(Tick tick) const {
   Tick thinned = 1;
   while (thinned_for && thinned <= tick / 100 && thinned <= (*thinned_for - 1) / 1000)

@@ -1,4 +1,4 @@
-// At which ticks a run stores a digest, and what each says of the ticks before it.
+// Chooses the ticks at which a run stores a digest, and hashes the states between those ticks.
 #pragma once
 
 #include <lockstep/simulation.hpp>
@@ -8,25 +8,26 @@ namespace lockstep::detail {
 struct DigestPlan {
   Tick every = 1;  ///< The ticks between digests, or 0 for none.
 
-  /// If set, that is only the least. The digests thin out as the run goes on, so that it has at
-  /// most about a thousand by this tick, which may be `never`.
+  /// If set, `every` is only the smallest interval. The interval grows during the run, so that
+  /// there are at most about a thousand digests up to this tick. It may be `never`.
   std::optional<Tick> thinned_for{};
 
-  /// After a digest at this tick, the next is stored once the clock has reached the result.
+  /// The tick at which the next digest is due, after one at `tick`.
   [[nodiscard]] Tick next_after(Tick tick) const;
 };
 
-/// A hash of every state so far, with the tick at which it came. A digest covers all earlier
-/// events, but a difference in the state can heal before the next one; here it stays.
+/// A hash of every state so far, each with its tick. Two runs' states can differ and then agree
+/// again between two digests. The digests miss that, but this hash does not.
 class History {
  public:
-  /// Comes at the end of every tick. A state that has been digested anyway costs nothing.
+  /// Call it at the end of every tick. Pass the tick's digest if there is one, to save hashing
+  /// again.
   void add(const Simulation& sim, const DigestPlan& plan, const Digest* digest);
 
-  /// The same, whatever it costs.
+  /// Adds a state's hash, without drawing on the allowance.
   void add(Tick tick, std::uint64_t state);
 
-  /// Empty from the tick at which hashing each state became too dear.
+  /// Empty once the allowance for hashing has been used up.
   [[nodiscard]] std::optional<std::int64_t> hash() const;
 
  private:

@@ -1,4 +1,4 @@
-// The last value of each of a run's metrics, and who takes it.
+// The last value of each of a run's metrics, and whether the model or a watcher reports it.
 #pragma once
 
 #include <lockstep/simulation.hpp>

@@ -35,31 +35,31 @@ class Recorder {
   Table& table(std::string name, const std::vector<TableColumn>& columns,
                schema::Destination destination = schema::Destination::series);
 
-  /// Those that watchers have asked for so far.
+  /// The names of the series that watchers have asked for so far.
   [[nodiscard]] std::set<std::string> series_names() const;
 
   /// Adds a row to `metrics`.
   void metric(Tick tick, std::string_view name, std::int64_t value);
   void metric(Tick tick, std::string_view name, double value);
 
-  /// Says how the metrics of those two calls are taken.
+  /// Sets the Measure of the metrics that watchers add through the two calls above.
   void describe_watchers(detail::Measure measure) { watchers_measure_ = std::move(measure); }
 
   // For `stats`, which looks each name up only once.
   detail::MetricRegistry& metric_registry() { return metric_registry_; }
   void metric(Tick tick, detail::MetricRegistry::NamedEntry& named, Metric::Value value);
 
-  /// By name.
+  /// The last value of each metric, in order of name.
   [[nodiscard]] schema::NamedValues final_metrics() const;
 
   /// Notes that the samples show a part of the digest, such as Ant.x.
   void note_sampled(std::string part) { sampled_.insert(std::move(part)); }
 
-  /// A hash of every state so far, unless that has become too dear.
+  /// A hash of every state so far. Empty if hashing them has become too slow.
   [[nodiscard]] std::optional<std::int64_t> history() const { return history_.hash(); }
 
-  /// The rows so far stay even if this tick fails. That is right for deliveries alone, which are
-  /// then stored as pending.
+  /// Keeps the rows so far, even if this tick fails. Use it only for delivered messages: after a
+  /// failure, those are stored as pending.
   void keep_rows();
 
   // The rest is for the owner of the run.

@@ -1,4 +1,4 @@
-// What travels from the simulation's thread to the writer's. Requests go round and are reused.
+// The rows and actions that the simulation's thread hands to the writer's. Requests are reused.
 #pragma once
 
 #include <lockstep/fields/column.hpp>

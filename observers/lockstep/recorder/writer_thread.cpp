@@ -91,7 +91,7 @@ void WriterThread::store(const WriteRequest& request) {
   for (const ColumnBatch& batch : request.batches) {
     if (batch.whole_rows > 0) store_.append(*batch.layout, batch.view(0, batch.whole_rows));
   }
-  // Small commits let the log start again early, and so reuse its memory.
+  // After a commit, SQLite can restart its write-ahead log and reuse the log's memory.
   constexpr std::size_t values_a_commit = 1'000'000;
   for (const ColumnBatch& batch : request.batches) {
     if (batch.layout->destination != schema::Destination::events)

@@ -1,7 +1,6 @@
-// Stores requests on a thread of its own. There are only a few, so a slow disk makes the simulation
-// wait for an empty one: no row is dropped, and memory does not grow.
-// Runs that nobody can read yet, as in a sweep, have no disk to wait for, and do without the
-// thread.
+// Stores write requests on a thread of its own. There are only four requests, so a slow disk makes
+// the simulation wait for an empty one. No row is dropped, and memory does not grow. A sink without
+// readers, such as a sweep's spool, is written without the thread.
 #pragma once
 
 #include <array>

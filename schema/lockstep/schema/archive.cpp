@@ -128,7 +128,7 @@ std::string Archive::digest_parts(std::int64_t run, std::int64_t tick) const {
 NamedValues Archive::final_metrics(std::int64_t run) const {
   NamedValues values =
       named_values("SELECT name, value FROM final_metrics WHERE run = ? ORDER BY name", {run});
-  // A run that did not finish has none, and gives those of its last tick that has any.
+  // An unfinished run has no final metrics. Its last recorded values are given instead.
   return values.empty() ? metrics_at(run, layout_->last_tick_of("metrics", run)) : values;
 }
 

@@ -69,7 +69,7 @@ class Archive {
   /// (plan, study, experiment) of each planned arm, in the order of the sweeps and their plans.
   [[nodiscard]] Rows plans() const;
 
-  // These two are valid until they are asked for again.
+  // The rows of the next two calls are valid until the same call is made again.
 
   /// (name, value, watcher, its last tick, index of the run) of final metrics, run by run.
   [[nodiscard]] Rows& final_values(const std::vector<std::int64_t>& runs) const;
@@ -83,7 +83,7 @@ class Archive {
   /// The parts of the digest that the run's samples show. A run of format 1 lists none.
   [[nodiscard]] std::set<std::string> sampled_parts(std::int64_t run) const;
 
-  /// The label of the sweep that made the run, if the run has its point's label instead.
+  /// The sweep's label, for a run that is labelled with the name of its point. Otherwise empty.
   [[nodiscard]] std::string study(std::int64_t run) const;
 
   [[nodiscard]] std::string experiment(std::int64_t run) const;
@@ -95,7 +95,7 @@ class Archive {
   [[nodiscard]] Rows ticks_of(const std::string& series, std::int64_t run,
                               std::int64_t from = 0) const;
 
-  /// Of any table or view. A field whose type has changed is listed once.
+  /// The column names of a table or view. A field whose type has changed is listed once.
   [[nodiscard]] std::vector<std::string> columns_of(const std::string& table) const;
 
   /// How many rows the run has in each series and table of events in which it has some.
@@ -114,7 +114,7 @@ class Archive {
   /// A statement that stays prepared for the next run. `sql` must be a constant.
   [[nodiscard]] Rows& prepared(const char* sql, const std::vector<Value>& arguments) const;
 
-  /// Its (name, value) rows.
+  /// Runs a query whose rows are (name, value).
   [[nodiscard]] NamedValues named_values(const char* sql,
                                          const std::vector<Value>& arguments) const;
 

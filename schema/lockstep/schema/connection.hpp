@@ -20,7 +20,8 @@ class Connection {
     return *made;
   }
 
-  /// Also forgets the sinks, whose tables it may undo. SQLite may have rolled back by itself.
+  /// Also drops the sinks, because the rollback may remove their tables. It is safe to call after
+  /// SQLite has rolled back by itself.
   void roll_back() {
     sinks_.clear();
     file->roll_back();

@@ -46,7 +46,8 @@ std::vector<std::int64_t> abandoned_runs(SQLite::Database& db, const std::string
   return runs;
 }
 
-// A reader cannot mark crashed runs in the file, so it gets a view that hides the table.
+// A reader cannot mark crashed runs in the file. A temporary view named `runs` shows them as
+// crashed.
 void show_crashes(SQLite::Database& db, const std::string& path) {
   const std::vector<std::int64_t> crashed = abandoned_runs(db, path);
   if (crashed.empty()) return;
@@ -62,7 +63,7 @@ void show_crashes(SQLite::Database& db, const std::string& path) {
       fmt::format("CREATE TEMP VIEW runs AS SELECT {} FROM main.runs", fmt::join(columns, ", ")));
 }
 
-// In format 1, the writer of a run locked a file of its own. Returns those that are left over.
+// In format 1, each run's writer held a lock file of its own. Returns the paths of the stale ones.
 std::vector<std::string> require_no_old_writer(SQLite::Database& db, const std::string& path) {
   std::vector<std::string> locks;
   for (const std::int64_t run : running_runs(db)) {

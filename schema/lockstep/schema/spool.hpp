@@ -20,15 +20,15 @@ class Spool {
   /// The run must have its id. The spool must outlive the result.
   [[nodiscard]] std::unique_ptr<RunSink> add_run(const RunInputs& inputs, Tables tables);
 
-  /// Ends the run that starts at this offset and has lost its writer, at its last commit. If it has
-  /// none, the run is taken out, and the result is false.
+  /// Ends a run whose writer has died, at its last commit. The run starts at `offset`. If it has no
+  /// commit, it is removed, and the result is false.
   bool end_run_at(std::int64_t offset, const std::string& status, const Failure& failure);
 
   /// Plays each run to the sink that `open` returns for it, which may be null. `ended` comes after.
   void play(const std::function<std::unique_ptr<RunSink>(const RunInputs&, Tables)>& open,
             const std::function<void(const Ending&)>& ended) const;
 
-  // As bytes.
+  // The spool as raw bytes.
 
   [[nodiscard]] std::int64_t size() const { return file_.facts().st_size; }
   void truncate(std::int64_t size);

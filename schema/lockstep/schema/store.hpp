@@ -16,7 +16,7 @@ class Store {
   /// Creates the file if need be, unless its name is that of `no_database`.
   explicit Store(const std::filesystem::path& file);
 
-  /// As it was given, unless the file has been renamed since.
+  /// The file's name as it was given, or its new name after a rename.
   [[nodiscard]] std::string name() const;
 
   /// Refuses names that a run could not give its series in this file.
@@ -33,7 +33,7 @@ class Store {
   void reuse(const std::string& build_id,
              const std::vector<std::pair<std::int64_t, SweepPlace>>& runs);
 
-  /// Has these runs outrank the others of their seeds.
+  /// Makes each of these runs the one that counts among the runs of its arm and seed.
   void renew(const std::vector<std::int64_t>& runs);
 
   /// The run that another copy of a sweep has stored at this place, if any.
@@ -44,7 +44,8 @@ class Store {
   /// left out, and the twin stands for it.
   std::vector<Ending> add_runs(const Spool& spool);
 
-  /// For a run whose process has died, even if only as its model was destroyed.
+  /// Marks a run as crashed, with this error. That includes a run that had finished, and crashed
+  /// while its model was destroyed.
   void explain_crash(std::int64_t run, const std::string& error);
 
   /// Removes these runs, all or none. One that is being written is refused.

@@ -28,7 +28,8 @@ bool locks_work(const Descriptor& file) {
   return false;
 }
 
-// Processes can share a log if they have one kernel and its locks work, whatever their host names.
+// Processes can share a write-ahead log if they run on one OS kernel and file locks work. Their
+// host names do not matter.
 std::string own_domain(const Descriptor& file) {
   std::string boot;
   std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
@@ -116,7 +117,8 @@ Claim::Claim(const std::string& database) {
     if (!file_) throw std::system_error(errno, std::generic_category(), "cannot write " + database);
 
     if (is_new) {
-      // As SQLite does for the log, so that all who may write the database may write this.
+      // The lock file gets the database's permissions, so that all its writers can write it. SQLite
+      // does the same for the log.
       if (struct stat facts{}; stat(database.c_str(), &facts) == 0)
         fchmod(file_.number(), facts.st_mode & 0666);
       const std::string text = fmt::format("{}\n{}\n", own_domain(file_), host_name());

@@ -10,7 +10,7 @@ namespace lockstep::schema {
 void refuse_companion_name(const std::filesystem::path& file) {
   std::error_code ignored;
   std::filesystem::path target = file;
-  // By hand, because a link may point at a log that is yet to be made.
+  // Links are followed by hand, because one may point at a log that does not exist yet.
   for (int links = 0; links < 40 && is_symlink(target, ignored); ++links)
     target = target.parent_path() / read_symlink(target, ignored);
   const std::string path = target;

@@ -10,7 +10,7 @@ namespace lockstep::schema {
 
 inline constexpr int application_id = 0x4c6b5374;  // "LkSt"
 
-/// Marks a file as ours. In one that already is, it is the smallest possible write.
+/// SQL that marks a file as Lockstep's. It also serves as the smallest possible write.
 inline const std::string& mark_as_ours() {
   static const std::string sql = "PRAGMA application_id = " + std::to_string(application_id);
   return sql;
@@ -19,7 +19,7 @@ inline const std::string& mark_as_ours() {
 /// Absolute and without links, as SQLite has it when it names the log.
 std::string full_path(const std::filesystem::path& file);
 
-/// With `options` after its question mark.
+/// The path as a file: URI, with `options` as its query string.
 std::string uri_of(const std::string& path, const std::string& options = "");
 
 /// Opens a file without reading it yet. The connection waits for locks, and never checkpoints by

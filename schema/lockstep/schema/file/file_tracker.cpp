@@ -11,8 +11,8 @@ namespace fs = std::filesystem;
 
 constexpr std::chrono::milliseconds watch_period(100);
 
-// SQLite would delete the log of a database that is gone, though it may hold the runs of one that
-// was renamed after a kill.
+// SQLite deletes a log whose database is missing. But that database may have been renamed after a
+// kill, and the log may hold its latest runs.
 std::string with_stray_log_set_aside(std::string path) {
   const auto is_stray = [&] { return id_of(path + "-wal") && !id_of(path); };
   for (int turn = 0; turn < 50 && is_stray() && has_writer(path); ++turn)
@@ -84,7 +84,8 @@ FileTracker::State FileTracker::follow() {
     const bool has_other_log =
         id_of(moved + "-wal").value_or(*log_) != log_ && fs::file_size(moved + "-wal", error) > 0;
     if (has_other_log) return State::unreachable;
-    // The log comes last, because others wait for it.
+    // The log is renamed last, because other processes take its arrival to mean that the move is
+    // done.
     for (const auto& [suffix, id] : {std::pair{claim_suffix, std::optional(claim_.id())},
                                      {"-shm", log_index_},
                                      {"-wal", log_}}) {

@@ -19,14 +19,14 @@ class FileTracker {
     taken_over,   ///< Others no longer see the claim.
   };
 
-  /// Before the database is opened or made.
+  /// Make it before the database is opened or created.
   explicit FileTracker(std::string path);
   FileTracker(const FileTracker&) = delete;
   FileTracker& operator=(const FileTracker&) = delete;
   ~FileTracker();
 
-  /// Once the log exists. From then on a thread shows life and looks for a new name. It takes no
-  /// lock that a forked child could need.
+  /// Call it once the log exists. It starts a thread that touches the lock file and checks for a
+  /// rename. That thread takes no lock that a forked child could need.
   void start_tracking();
 
   /// Follows the database if it has been renamed.

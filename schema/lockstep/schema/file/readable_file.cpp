@@ -51,8 +51,9 @@ ReadableFile::ReadableFile(const std::filesystem::path& file)
   seen_ = modified_at();
 }
 
-// SQLite reads through a log, which this reader must not create. A writer makes the log before it
-// looks for a seal, and the reader seals before it looks for a log, so one of them sees the other.
+// This reader must not create a log. If there is none, it seals the file: it takes a lock that
+// tells writers to keep their changes in their log. A writer makes its log before it looks for a
+// seal, and the reader seals before it looks for a log. So at least one of them sees the other.
 void ReadableFile::open_without_permission() {
   seal_ = folder_of(path_);
   std::ignore = seal_.lock(seal_byte(path_), F_RDLCK);

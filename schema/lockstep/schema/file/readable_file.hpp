@@ -51,7 +51,8 @@ class ReadableFile {
 /// Whether a reader depends on the database's own file staying as it is.
 bool is_sealed(const std::string& path);
 
-/// If the file has just been renamed under a writer, gives that the time to bring its log along.
+/// If the file has just been renamed under a writer, waits until that writer has renamed its log
+/// too.
 void wait_for_moved_log(const std::string& path);
 
 }  // namespace lockstep::schema

@@ -7,7 +7,7 @@
 namespace lockstep::schema {
 namespace {
 
-// Tells the statement's fault from the storage's.
+// Throws a Refusal if the statement is at fault, and another error if the storage is.
 [[noreturn]] void fail(sqlite3* db) {
   const int code = sqlite3_errcode(db);
   if (code == SQLITE_ERROR || code == SQLITE_MISMATCH || code == SQLITE_TOOBIG) {

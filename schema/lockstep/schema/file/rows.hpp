@@ -44,7 +44,7 @@ class Rows final : public RowSource {
   Rows(sqlite3* db, const std::string& sql, const std::vector<Value>& arguments = {},
        ReadFiles files = {});
 
-  /// Their names without the sign before them, or their numbers from 1.
+  /// The names of the statement's parameters without their signs, or their numbers from 1.
   [[nodiscard]] std::vector<std::string> parameters() const;
 
   /// Starts again with other arguments.

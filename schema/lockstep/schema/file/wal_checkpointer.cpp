@@ -14,7 +14,7 @@ WalCheckpointer::WalCheckpointer(SQLite::Database& db, FileTracker& tracker)
     return SQLITE_OK;
   };
   sqlite3_wal_hook(db.getHandle(), note_pages, &pages_);
-  // When the log starts again, it gives back what a long reader made it grow by.
+  // A long reader makes the log grow. With this limit, SQLite shrinks the log when it restarts it.
   db.exec(fmt::format("PRAGMA journal_size_limit = {}", bytes_to_restart + (bytes_to_restart / 4)));
 }
 
@@ -80,7 +80,8 @@ void WalCheckpointer::after_commit() {
   if (bytes < bytes_to_copy || !is_connected()) return;
   if (bytes >= restart_at_) {
     if (copying_.valid()) copying_.wait();
-    // A long query prevents it, and must not hold up every commit.
+    // A long query prevents a restart. The next try is put off, so that not every commit waits for
+    // it.
     restart_at_ = copy_while_writers_wait() ? bytes_to_restart : 2 * bytes;
   } else if (!uses_thread_) {
     copy_beside_writers();

@@ -19,8 +19,8 @@ class WalCheckpointer {
   WalCheckpointer& operator=(const WalCheckpointer&) = delete;
   ~WalCheckpointer();
 
-  /// Copying is where the disk is synced, which would otherwise take a third of the writer's time.
-  /// A process that is to fork must not ask for it.
+  /// A checkpoint syncs the disk, which would otherwise take a third of the writer's time. Do not
+  /// call this in a process that will fork.
   void copy_on_another_thread() { uses_thread_ = true; }
 
   void after_commit();

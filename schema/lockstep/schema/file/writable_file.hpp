@@ -34,8 +34,8 @@ class WritableFile {
   void commit();
   void roll_back() noexcept;
 
-  /// Between transactions. Commits always survive the end of the process. The next one that
-  /// changes something, and so all before it, will survive a power cut too.
+  /// Call it between transactions. Any commit survives the end of the process. After this call, the
+  /// next commit that changes something also survives a power cut, and so do all before it.
   void sync_commits();
 
   void copy_log_on_another_thread();

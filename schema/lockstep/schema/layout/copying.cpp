@@ -22,7 +22,7 @@ std::vector<std::string> Layout::copied_columns(const std::string& table) {
   return columns;
 }
 
-// The rows of a user's table keep their own numbers, unless this file has given one of them away.
+// The rows of a user's table keep their keys, unless this file already uses one of those keys.
 std::string Layout::kept_key(const RunTable& table) {
   Rows column = query(
       "WITH c AS (SELECT * FROM pragma_table_info(?1, 'source')) SELECT name FROM c "
@@ -90,7 +90,7 @@ void Layout::copy_series(std::int64_t id, const std::map<std::int64_t, std::int6
     throw Refusal(fmt::format(
         "{} holds samples in one file, and a watcher's own table in the other", from.name));
   }
-  // The run is ?1 there and ?2 here, and its rows move by ?3.
+  // ?1 is the run's id in the source, ?2 its id here, and ?3 the offset between their row ids.
   std::vector<std::string> columns;
   std::vector<std::string> values;
   if (!from.by_agent) {

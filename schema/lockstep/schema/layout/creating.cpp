@@ -99,7 +99,7 @@ std::string Layout::add_users_columns(const std::string& table, const std::strin
 }
 
 void Layout::restore_statistics() {
-  // ANALYZE replaces all of them, and would not have written this.
+  // ANALYZE replaces all our statistics at once, so one row shows whether they are still there.
   if (statements_.integer(
           "SELECT count(*) FROM main.sqlite_stat1 WHERE tbl = '_ids' AND stat LIKE '% made-up'") >
       0)

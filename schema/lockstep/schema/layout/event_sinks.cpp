@@ -154,7 +154,7 @@ class LifeSink final : public EventSink {
     Cell name;
     Cell born;
     Cell died;
-    spells_.clear();
+    memberships_.clear();
     for (const Event event : of_agent) {
       const std::int64_t tick = events.columns[2].integers[event.row];
       const auto text = [&](std::size_t column) {
@@ -169,27 +169,29 @@ class LifeSink final : public EventSink {
           if (born.index() == 0) deaths_[tick].push_back(agent);
           break;
         case LifeEvent::role_taken:
-          spells_.push_back({text(3), text(4), tick});
+          memberships_.push_back({text(3), text(4), tick});
           break;
         case LifeEvent::role_left:
-          end_spell(agent, {text(3), text(4), {}, tick});
+          end_membership(agent, {text(3), text(4), {}, tick});
       }
     }
-    if (spells_.empty() && born.index() != 0) spells_.emplace_back();
-    for (const Membership& spell : spells_) {
-      const bool ends_in_death = spell.joined.index() != 0 && spell.left_at.index() == 0;
-      rows_.add_row({agent, type, name, born, born.index() != 0 ? died : Cell(), spell.group,
-                     spell.role, spell.joined, ends_in_death ? died : spell.left_at});
+    if (memberships_.empty() && born.index() != 0) memberships_.emplace_back();
+    for (const Membership& membership : memberships_) {
+      const bool ends_in_death = membership.joined.index() != 0 && membership.left_at.index() == 0;
+      rows_.add_row({agent, type, name, born, born.index() != 0 ? died : Cell(), membership.group,
+                     membership.role, membership.joined,
+                     ends_in_death ? died : membership.left_at});
       type = name = born = Cell();
     }
   }
 
-  // From the latest back, because a spell that ends is mostly among the agent's last.
-  void end_spell(std::int64_t agent, const Membership& ending) {
-    const auto held = std::find_if(spells_.rbegin(), spells_.rend(), [&](const Membership& spell) {
-      return spell.role == ending.role && spell.group == ending.group;
-    });
-    if (held != spells_.rend()) {
+  // Searches backwards, because a membership that ends is usually one of the agent's latest.
+  void end_membership(std::int64_t agent, const Membership& ending) {
+    const auto held =
+        std::find_if(memberships_.rbegin(), memberships_.rend(), [&](const Membership& membership) {
+          return membership.role == ending.role && membership.group == ending.group;
+        });
+    if (held != memberships_.rend()) {
       held->left_at = ending.left_at;
       return;
     }
@@ -215,7 +217,7 @@ class LifeSink final : public EventSink {
   BatchBuffer rows_;
   BatchTable doomed_;
   SQLite::Statement bury_;
-  std::vector<Membership> spells_;
+  std::vector<Membership> memberships_;
   std::map<std::int64_t, std::vector<std::int64_t>> deaths_;  // Of agents that are stored, by tick.
 };
 

@@ -20,7 +20,7 @@ class Layout {
 
   // Making tables: creating.cpp.
 
-  /// Those of a blank file.
+  /// Makes the tables of a blank file.
   void create();
 
   /// Puts back the planner's statistics, if ANALYZE has replaced them.
@@ -46,7 +46,7 @@ class Layout {
 
   // Taking rows out: erasing.cpp.
 
-  /// Of every series, and the digests.
+  /// Erases these ticks from every series, and from the digests.
   void erase_ticks_from(std::int64_t run, std::int64_t tick);
 
   /// From every table that has a column `run`, users' own included.
@@ -98,7 +98,7 @@ class Layout {
   void add_reuse(std::int64_t run, const std::string& build_id, const SweepPlace& place);
   void renew(std::int64_t run);
 
-  /// Those of arms that have no runs.
+  /// Erases the plans of arms that have no runs.
   void erase_unused_plans();
 
   /// From the database that is attached as `source`. The later plan of an arm stays.

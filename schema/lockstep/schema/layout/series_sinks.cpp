@@ -14,7 +14,7 @@ namespace {
 
 std::vector<ColumnLayout> integers(std::size_t count) { return {count, {"", SqlType::integer}}; }
 
-// What both kinds have in common.
+// What the sinks of samples and of other series have in common.
 class SeriesSink : public Sink {
  public:
   SeriesSink(SQLite::Database& db, Statements& statements, StoredSeries series)
@@ -173,7 +173,7 @@ class AgentIds {
   /// Ids that no block refers to may be deleted, so each run starts afresh.
   void forget() { known_.clear(); }
 
-  /// They ascend, within one bucket.
+  /// The ids must ascend, and lie in one bucket.
   void include(std::span<const std::int64_t> agents) {
     constexpr std::size_t most_buckets = 100'000;
     if (known_.size() > most_buckets) forget();

@@ -91,8 +91,8 @@ void Layout::copy_plans() {
       CROSS JOIN main.runs AS ours USING (uuid))");
 }
 
-// The plan of an arm goes with its last run. So do those of its sweep that never had any, once the
-// whole sweep has none.
+// An arm's plan is deleted with the arm's last run. The plans of arms that never had a run are
+// deleted with the sweep's last run.
 void Layout::erase_plans_of(const std::string& runs) {
   db_.exec(fmt::format(R"(
       WITH touched AS ({}), alive AS ({})

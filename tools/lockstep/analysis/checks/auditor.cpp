@@ -22,7 +22,7 @@ class Auditor {
     run({Factor::baseline});
     const std::string error = error_in_trace(trace_of(Factor::baseline));
     if (!error.empty()) throw std::runtime_error("the run fails: " + error);
-    // A model that reads the clock in whole seconds must see another one.
+    // Waits for the next second, to expose a model that reads the clock in whole seconds.
     std::this_thread::sleep_until(
         std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) +
         std::chrono::milliseconds(20));
@@ -30,7 +30,7 @@ class Auditor {
     using enum Factor;
     std::vector<FactorResult> results = run({nothing});
     const std::vector<Factor> others{heap, threads, watchers, earlier_run, fma};
-    // If it changes by itself, no other factor can be told apart.
+    // If the run differs with nothing varied, the effects of the other factors cannot be seen.
     if (results.front().departure) {
       for (const Factor factor : others) results.push_back({factor});
     } else {

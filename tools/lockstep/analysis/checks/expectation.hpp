@@ -19,8 +19,8 @@ struct Expectation {
   std::map<Tick, Stretch> stretches;  ///< Number 0 is tick 0, and number n ends at n lengths.
   std::map<std::string, std::string> metrics;  ///< Their last values, as JSON.
 
-  /// Runs the experiment, with a digest at every tick. With `like`, it keeps to that one's
-  /// stretches, and stops soon after its end.
+  /// Runs the experiment, with a digest at every tick. Given `like`, it uses that expectation's
+  /// stretches, and stops soon after that expectation's last tick.
   static Expectation observe(const Experiment& experiment, const Expectation* like);
 
   static Expectation parse(std::string_view json);

@@ -39,7 +39,7 @@ void Verification::load(const Catalog& catalog) {
   single_->files = files_beside(file_);
 }
 
-// An update reads the old one too, since the failures that it pins stay allowed.
+// An update reads the old expectation too, because the failures that it pins stay allowed.
 void Verification::load_expectation() {
   try {
     if (!exists(beside_))
@@ -78,7 +78,7 @@ std::string Verification::expected_error(std::size_t run) const {
   return expected == expected_runs_.end() ? "" : expected->second["error"].get<std::string>();
 }
 
-// The seconds that it took, its faults, and its part of a new expectation.
+// Returns a JSON array: the run's seconds, its faults, and its part of a new expectation.
 std::string Verification::observe(std::size_t run) const {
   const auto begun = std::chrono::steady_clock::now();
   Child::allow_seconds(rules_.timeout);

@@ -25,7 +25,7 @@ class Verification {
   [[nodiscard]] std::size_t runs() const { return runs_; }
   [[nodiscard]] Experiment experiment(std::size_t run) const;
 
-  /// For a child process. take() gets the end of each run's, in order.
+  /// Call observe() in a child process. Pass each child's end to take(), in the order of the runs.
   [[nodiscard]] std::string observe(std::size_t run) const;
   void take(std::size_t run, const Child::End& end);
 

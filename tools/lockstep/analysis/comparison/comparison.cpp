@@ -47,7 +47,7 @@ void compare_digests(const StoredRun& a, const StoredRun& b, Comparison& compari
       const bool same_history = has_histories && left.integer(2) == right.integer(2);
       const bool has_gap = !stopped_alike && tick > comparison.last_shared + 1;
       const bool same_digest = left.text(1) == right.text(1);
-      // A digest that differs leaves open at which of the ticks since the last one an event did.
+      // If the digests differ, an event may have differed at any tick since the last shared digest.
       comparison.has_gaps = !(same_history && same_digest) && (comparison.has_gaps || has_gap);
       if (!same_digest || (has_histories && !same_history)) {
         comparison.divergence = {Divergence::Reason::digest, tick, comparison.last_shared,

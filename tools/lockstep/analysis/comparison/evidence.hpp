@@ -40,7 +40,8 @@ class Evidence {
   /// What the keys of a part of the environment are called.
   [[nodiscard]] virtual std::vector<std::string> keys(const Track& track) const = 0;
 
-  /// Whether an entry that the track lacks did not exist, rather than went unseen.
+  /// True if an entry that the track lacks did not exist. False if it may only have gone
+  /// unrecorded.
   [[nodiscard]] virtual bool is_complete(const Track& track) const = 0;
 
   /// What reached the agent just before the state at this tick. Empty if that is not known.
@@ -69,7 +70,7 @@ struct Finding {
   std::vector<std::string> keys{};
   std::int64_t differing = 0;  ///< At its tick.
 
-  /// The one that it concerns, or a message's sender.
+  /// The agent that the difference concerns. For a message, that is its sender.
   [[nodiscard]] std::optional<Address> agent() const;
 };
 
@@ -87,7 +88,7 @@ struct Findings {
   IdSet agents_differing;
 };
 
-/// Of agents' fields or the environment, and not of events.
+/// Whether the track holds agents' fields or the environment, as opposed to events.
 bool is_state(const Track& track);
 
 /// Whether a difference in the track can show in one of these parts of the digest.

@@ -16,7 +16,8 @@ using Source = Explanation::Source;
 
 constexpr std::array<Tick, 4> spread_after{1, 3, 10, 100};
 
-// A program that steps a simulation itself has no command line here, and inputs that we cannot see.
+// A run that an embedding program recorded has no command line, and may have inputs that are not
+// stored.
 bool is_made_by(const StoredRun& run, const std::string& build_id, const std::string& libraries) {
   return !build_id.empty() && run.text("build_id") == build_id &&
          run.text("libraries") == libraries && run.text("earlier_builds").empty() &&
@@ -67,7 +68,7 @@ class Explainer {
  private:
   Explanation investigate() {
     if (end_ < 0) return {};
-    // A difference can heal between two digests, if there is anything to cause one.
+    // With other code or inputs, the runs can differ between two digests and then agree again.
     const bool may_hide = comparison_.has_gaps && !(same_inputs_ && same_code_);
     const bool unchecked_end =
         divergence() && divergence()->reason != Reason::digest && comparison_.last_shared < end_;
@@ -104,7 +105,7 @@ class Explainer {
       explanation.unseen.push_back("  " + how_to_record_all(*run, a_.file()));
   }
 
-  // One that a model reports after its last tick is in no digest.
+  // A metric that the model reports after its last tick is in no digest.
   void compare_final_metrics(Explanation& explanation) {
     if (!a_.text("command_line").empty() || !have_same_watchers(a_, b_)) return;
     const Findings findings = find_differences(
@@ -121,7 +122,7 @@ class Explainer {
   bool digests_differ() { return divergence() && divergence()->reason == Reason::digest; }
   Tick last_in_doubt() { return digests_differ() ? divergence()->tick : end_; }
 
-  // Compares the digest of every tick, and returns what the runs' own would have shown.
+  // Reruns both runs, and compares their digests at every tick.
   std::optional<Divergence> search_by_rerun() {
     Rerun a(a_, catalog_, deadline_);
     Rerun b(b_, catalog_, deadline_);
@@ -154,7 +155,8 @@ class Explainer {
     explanation.source = Source::rerun;
     if (comparison_.has_gaps) {
       const std::optional<Divergence> found = search_by_rerun();
-      // That it finds no difference says nothing against the record, or of what other code did.
+      // A rerun that finds no difference does not refute the stored digests: other code may have
+      // made them.
       if (digests_differ() && (!found || found->reason != Reason::digest))
         throw std::runtime_error("this program does not reproduce the difference");
       const schema::Provenance own = provenance({});

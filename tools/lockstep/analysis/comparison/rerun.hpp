@@ -8,8 +8,8 @@
 
 namespace lockstep {
 
-/// As evidence, it shows the present state and the events of the last step that it `attended`.
-/// Whatever stops it from standing for the stored run is an exception that says why.
+/// As evidence, it shows the present state, and the events of the step that collect_step_to() took.
+/// If it cannot reproduce the stored run, it throws an exception that says why.
 class Rerun final : public Evidence {
  public:
   using Clock = std::chrono::steady_clock;

@@ -8,8 +8,9 @@
 namespace lockstep {
 namespace {
 
-// Whether the records show the small difference that the digests prove to be in a part. A state
-// that differs at the end must be seen to differ there, or the samples stopped too soon.
+// The digests prove that this part differs. Returns whether the recorded values show a difference
+// in it. If the state still differs at the end, the values must show it there; otherwise the
+// samples stopped too soon.
 bool is_seen(const std::string& part, Tick last_differing, const Findings& findings,
              const StoredRun& a, const StoredRun& b) {
   const Tick end = a.last_tick();

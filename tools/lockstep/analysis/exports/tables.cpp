@@ -56,8 +56,7 @@ RunRows::RunRows(const schema::Archive& archive, const std::vector<std::int64_t>
   rows_ = archive_.query(statement(), arguments());
 }
 
-// A seed's runs differ in their watchers alone, so the one that has most of the table stands for
-// it.
+// Runs of one seed differ only in their watchers. The run with the most rows in the table is kept.
 void RunRows::keep_one_run_a_seed(const Arm& arm) {
   schema::Rows count = archive_.query(
       fmt::format("SELECT count(*) FROM {} WHERE run = ?", schema::identifier(choice_.table)), {0});

@@ -28,7 +28,8 @@ std::vector<Series> series_of(const StoredRun& run, std::string_view prefix);
 Report metrics(const StoredRun& run);
 Report distributions(const std::deque<StoredRun>& runs);
 
-/// The runs of a report share its room. A `followed` agent is never thinned out.
+/// `sharers` is how many runs share the report's size limit. A `followed` agent is never thinned
+/// out.
 Report playback(const StoredRun& run, std::size_t sharers, std::optional<Address> followed);
 
 Report sequence(const StoredRun& run);

@@ -137,7 +137,7 @@ class PlaybackBuilder {
     for (Row row(width); rows.next();) {
       for (std::size_t column = 0; column < width; ++column) row[column] = rows.value(column);
       const std::int64_t agent = rows.integer(0);
-      // By a hash, since models often deal kinds of agent out in turn.
+      // Agents are chosen by a hash, because models often alternate kinds of agent by id.
       if (Random(agent).bits() % stride == 0 || followed_ == Address{agent})
         kept.emplace(agent, row);
       for (std::size_t column = 1; stride > 1 && column < width; ++column) {

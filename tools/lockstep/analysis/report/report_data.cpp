@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t most_runs = 6;
 
-// A `run` command where one can say it all, and otherwise a `replay`.
+// A `run` command if one can express the whole experiment, and otherwise a `replay` command.
 std::string command_for(const StoredRun& run, const Catalog& catalog, const std::string& program) {
   const Json& experiment = run.experiment();
   std::string replay = shell_line({program, "replay", run.name()});
@@ -60,7 +60,7 @@ Report facts_of(const StoredRun& run, const Catalog& catalog, const std::string&
   return facts;
 }
 
-// Whether or not they have finished.
+// The run that counts for each seed, whether or not it has finished.
 std::vector<std::int64_t> counted_runs(const RunGroup& group) {
   std::vector<std::int64_t> runs;
   for (const Arm& arm : group.arms) {

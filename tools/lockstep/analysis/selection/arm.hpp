@@ -15,7 +15,7 @@ struct Arm : Pool {
   Json conditions{};
 };
 
-/// In the order of the sweeps and their plans, after those that have no plan.
+/// Arms without a plan come first. The others follow in the order of their sweeps and plans.
 std::vector<Arm> arms_of(const schema::Archive& archive);
 
 /// What decides a run but for its seed, as one flat object: the model, the limit, the
@@ -25,7 +25,7 @@ Json conditions_of(Json experiment);
 /// The conditions in which the arms differ, with "label" among them if that does.
 std::vector<std::string> varying_conditions(const std::vector<Arm>& arms);
 
-/// One of those. Null if the arm lacks it.
+/// The arm's value of one such condition. Null if the arm lacks it.
 Json condition_of(const Arm& arm, const std::string& name);
 
 }  // namespace lockstep

@@ -10,7 +10,7 @@ class GroupName {
   /// `arms` are all that the file has. An InputError names a label or key that none of them has.
   GroupName(const std::string& name, const std::vector<Arm>& arms);
 
-  /// Whatever their builds.
+  /// The arms that fit the name, whatever their builds.
   [[nodiscard]] std::vector<Arm> choose(std::vector<Arm> arms) const;
 
   /// "latest", "previous" or the start of an id. Empty if it does not say.

@@ -15,7 +15,7 @@ using Study = std::pair<std::string, std::string>;
 
 Study study_of(const Arm& arm) { return {arm.model, arm.study.empty() ? arm.label : arm.study}; }
 
-// The one that ran last comes first.
+// The arms' builds, starting with the one that ran last.
 std::vector<std::string> builds_of(const std::vector<const Arm*>& arms) {
   std::map<std::string, std::string> times;
   for (const Arm* arm : arms) times[arm->build] = std::max(times[arm->build], arm->ran_at);
@@ -36,7 +36,7 @@ std::optional<std::string> build_named(const std::string& wanted,
   return fitting.empty() ? std::nullopt : std::optional(fitting[0]);
 }
 
-// A run that never came to a file is the same whatever that holds.
+// A run that never read a file does not differ from one that did, whatever the file holds.
 bool is_real_difference(const std::vector<Arm>& arms, const std::string& condition) {
   std::set<Json> values;
   for (const Arm& arm : arms) values.insert(arm.conditions.value(condition, Json()));

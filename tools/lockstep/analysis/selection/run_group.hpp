@@ -24,8 +24,8 @@ class RunGroup {
   /// of each model and label counts. It is an InputError if no arm fits.
   RunGroup(const std::string& name, const std::string& default_file, Choice choice);
 
-  /// Takes the arms that differ in their labels alone as one, of the newest build. If others
-  /// remain, an InputError gives a name for each.
+  /// Joins the arms that differ only in their labels into one arm, of the newest build. If more
+  /// than one arm remains, an InputError suggests a name for each.
   void unite();
 
   /// A line on each kind of run that fits the name and does not count.
@@ -38,7 +38,7 @@ class RunGroup {
   std::vector<LeftOut> left_out;
   std::set<std::string> newer_builds;  ///< They ran the same label later, but none of these arms.
 
-  /// Those of `run` and `replay` are left out beside a sweep's.
+  /// The seeds of runs made by `run` or `replay`. They are left out if the group also has a sweep.
   std::vector<std::int64_t> seeds_of_single_runs;
 
  private:
@@ -54,7 +54,7 @@ class RunGroup {
   std::int64_t superseded_ = 0;
 };
 
-/// Where the runs of a group's name are. Unlike a run's, it may be a file alone.
+/// Splits a group's name into its file and the rest. Unlike a run's name, it may be a file alone.
 Location locate_group(const std::string& name, const std::string& default_file);
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-// Two sides, the tests of their metrics, and the verdict.
+// Compares two groups of runs: a test for each metric, and one verdict.
 #pragma once
 
 #include <lockstep/analysis/statistics/side.hpp>

@@ -61,7 +61,7 @@ ValuesByMetric final_values(const schema::Archive& archive, const Pool& pool,
   return best;
 }
 
-// The run's metrics that another kind of watcher has taken than the one that counts.
+// The run's metrics that were taken by another kind of watcher than the one that counts.
 std::set<std::string, std::less<>> taken_otherwise(const schema::Archive& archive, std::int64_t run,
                                                    const ValuesByMetric& finals) {
   std::set<std::string, std::less<>> names;

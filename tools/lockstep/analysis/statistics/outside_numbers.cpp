@@ -93,7 +93,7 @@ OutsideNumbers::OutsideNumbers(std::string_view text, std::optional<Tick> tick) 
       }
     }
   }
-  // A column of text is no metric, but text among numbers is a slip.
+  // A column of text is not a metric, and is ignored. Text among numbers is a mistake.
   for (const auto& [metric, fault] : text_columns) {
     if (metrics.contains(metric)) throw InputError(fault);
   }

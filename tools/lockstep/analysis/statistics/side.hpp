@@ -37,7 +37,7 @@ struct Side {
 /// Pairing leaves out the seeds that only one side has, so they must be few.
 bool seeds_pair(const Side& a, const Side& b);
 
-/// What the runs that did not finish allow at best. `equivalent` if they stand in nobody's way.
+/// The best verdict that the unfinished runs allow. It is `equivalent` if they do not limit it.
 Verdict judge_absent_runs(const Side& a, const Side& b);
 
 }  // namespace lockstep

@@ -114,7 +114,8 @@ class SummaryTable {
   }
 
  private:
-  // Programs may count on the places of the metrics, so for them the other columns come last.
+  // Scripts may rely on the positions of the metrics' columns. So except in a table, the others
+  // come last.
   template <class T>
   [[nodiscard]] std::vector<T> arranged(std::vector<T> row, const std::vector<T>& metrics,
                                         const std::array<T, 4>& others) const {

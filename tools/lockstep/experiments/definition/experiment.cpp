@@ -234,7 +234,7 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
   return experiment;
 }
 
-// Which of them has stored a metric is not known, so all of them count.
+// It is not known which of the user's watchers stored a metric, so the measure covers them all.
 detail::Measure measure_of_own_watchers(const Experiment& experiment) {
   detail::Measure measure;
   std::string spelled = "{";

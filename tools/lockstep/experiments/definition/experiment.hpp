@@ -60,7 +60,7 @@ const Model& model_of(const Json& document, const Catalog& catalog);
 /// Checks the contents of an experiment file. The catalog must outlive the result.
 Experiment resolve(const Json& document, const Catalog& catalog);
 
-/// An experiment file that says everything, and so means the same if defaults change.
+/// An experiment file with every default filled in, so that it means the same if defaults change.
 std::string to_document(const Experiment& experiment);
 
 /// How the watchers that are not built in take their metrics.

@@ -6,7 +6,7 @@
 
 namespace lockstep {
 
-/// Under its whole name. An InputError suggests the nearest.
+/// Finds a parameter or a member by its dotted name. An InputError suggests the nearest name.
 ParamInfo find_param(const std::vector<ParamInfo>& params, const std::string& name);
 
 /// Changes an object of parameter values. A member's siblings keep their values, or defaults.

@@ -8,8 +8,8 @@ namespace lockstep {
 
 class Plan {
  public:
-  /// Checks all but the arms' values, which experiment() does. The points must have been read. The
-  /// catalog must outlive it.
+  /// Checks everything but the arms' values, which experiment() checks. Call read_points() on the
+  /// document first. The catalog must outlive the plan.
   Plan(const Json& document, const Catalog& catalog);
 
   /// Where the models' files come from.
@@ -27,7 +27,7 @@ class Plan {
   /// The name of the arm's point, if it has one.
   [[nodiscard]] std::string label_of(std::size_t arm) const { return point_of(arm).label; }
 
-  /// The file's own label, for an arm whose runs take that of their point.
+  /// The sweep file's label, for an arm whose runs are labelled with the name of their point.
   [[nodiscard]] std::string study_of(std::size_t arm) const;
 
   /// Replicates count from 0, and the first has the file's own seed.

@@ -7,7 +7,7 @@
 namespace lockstep {
 namespace {
 
-// Its name, digest, files, series and experiment; or why it is refused.
+// Returns the arm's name, digest, files, series and experiment as an array, or its refusal as text.
 Json examine(const Plan& plan, std::size_t arm, bool set_up) {
   try {
     Experiment experiment = plan.experiment(arm);
@@ -45,8 +45,8 @@ PlanCheck::PlanCheck(const Plan& plan, int processes, double timeout)
     for (const Json& path : result[2]) files.insert(path.get<std::string>());
     for (const Json& name : result[3]) series.insert(name.get<std::string>());
   };
-  // A share that crashes or hangs is done again arm by arm. An arm that crashes is for its runs to
-  // report.
+  // Each child examines several arms. If it crashes or hangs, its arms are examined one by one. An
+  // arm that still crashes is accepted, and its runs will report the crash.
   const std::function<void(std::size_t, std::size_t, std::size_t)> examine_all =
       [&](std::size_t first, std::size_t end, std::size_t share) {
         const auto range = [&](std::size_t index) {

@@ -1,5 +1,5 @@
-// Checks a plan by setting each of its arms up, and gives each arm the names by which a file knows
-// it.
+// Checks a plan by setting up each arm, and works out the names by which the database knows the
+// arms.
 #pragma once
 
 #include <lockstep/experiments/plans/plan.hpp>
@@ -9,8 +9,7 @@
 namespace lockstep {
 
 struct PlanCheck {
-  /// It is an InputError if an arm is refused. A set-up may take `timeout` seconds, unless that is
-  /// 0.
+  /// A refused arm is an InputError. Each set-up may take `timeout` seconds, where 0 is no limit.
   PlanCheck(const Plan& plan, int processes, double timeout);
 
   std::vector<schema::PlannedArm> arms;

@@ -20,7 +20,7 @@
 namespace lockstep {
 namespace {
 
-// The last byte that a child sends. Without one, it did not come to its end.
+// A child's last byte says how its work ended. If that byte is missing, the child has died.
 constexpr char returned = 'r';
 constexpr char threw = 't';
 

@@ -12,7 +12,7 @@
 
 namespace lockstep {
 
-/// From what waitpid gives.
+/// Describes a status from waitpid.
 std::string cause_of_death(int status);
 
 class Child {
@@ -40,7 +40,8 @@ class Child {
   /// In a child that repeats another: prints nothing, and leaves no core dump.
   static void keep_quiet();
 
-  /// In a child: has it end as timed out unless it comes here again within this time. 0 is never.
+  /// In a child: sets a timer that ends the child as timed out. Each call restarts it, and 0 stops
+  /// it.
   static void allow_seconds(double seconds);
 
  private:

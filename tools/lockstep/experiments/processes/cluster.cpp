@@ -19,7 +19,7 @@ std::optional<int> variable_as_number(const char* name) {
                          : std::optional(static_cast<int>(std::strtol(text, nullptr, 10)));
 }
 
-// How many copies of this command a launcher has started, or at least has.
+// How many copies of this command a launcher has started. It may be only a lower bound.
 int launched_tasks() {
   for (const char* size : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
     if (const std::optional<int> tasks = variable_as_number(size)) return *tasks;

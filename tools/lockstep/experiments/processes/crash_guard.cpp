@@ -76,7 +76,8 @@ void replace_handlers(void (*old)(int), void (*handler)(int)) {
 
 }  // namespace
 
-// Any other code already says that the run has failed, and may come from the user's signal handler.
+// Only code 0 is caught. Any other already reports a failure, and may come from the user's signal
+// handler.
 void wrapped_exit(int code) {
   if (code == 0) on_early_exit(code, nullptr);
   real_exit(code);

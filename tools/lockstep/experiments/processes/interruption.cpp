@@ -20,7 +20,8 @@ void on_signal(int number) {
     received_at = std::time(nullptr);
     received = number;
   } else if (number != SIGPIPE && std::time(nullptr) > received_at + 1) {
-    // The user insists. A repeat that comes at once is not that: `timeout` signals twice.
+    // A later second signal ends the process. One that comes at once does not: `timeout` signals
+    // twice.
     std::signal(number, SIG_DFL);
     std::raise(number);
   }

@@ -26,11 +26,10 @@ struct LoadedFile {
 /// Whether the path is under /lib or /usr/lib, or their 64-bit twins.
 bool is_in_system_folder(const std::string& path);
 
-/// Whether a library of this name, such as libfmt.so.9, is the compiler's or one that Lockstep
-/// uses.
+/// Whether a library, such as libfmt.so.9, is the compiler's or one of Lockstep's dependencies.
 bool comes_with_lockstep(const std::string& name);
 
-/// As they were at the first call. The program comes first.
+/// The files that were loaded at the first call. The program comes first.
 const std::vector<LoadedFile>& loaded_files();
 
 /// The paths of the project's libraries that have been opened since, as a model's set-up may do.

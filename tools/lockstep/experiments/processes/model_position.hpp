@@ -1,4 +1,5 @@
-// How far this process has got with a model, for whoever has to explain its death.
+// Where in a model this process is. After a crash, another process reads it to say where that
+// happened.
 #pragma once
 
 #include <array>
@@ -13,7 +14,7 @@ struct ModelPosition {
   Tick tick = no_model;
   std::array<char, 120> actor{};  ///< Such as "agent 7 (Ant)". Only a traced rerun knows it.
 
-  /// A child's lie in memory that its parent shares.
+  /// This process's position. In a child, it lies in memory that is shared with the parent.
   static ModelPosition* current;
 };
 

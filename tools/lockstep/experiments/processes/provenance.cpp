@@ -24,7 +24,7 @@ std::string id_of_code(const LoadedFile& file) {
                                : file.build_id;
 }
 
-// The program's own id, unless it has libraries of its own.
+// The program's build id, hashed together with those of the project's libraries if it has any.
 std::string build_id() {
   std::vector<std::string> ids;
   for (const LoadedFile& file : loaded_files()) {
@@ -33,7 +33,7 @@ std::string build_id() {
   return ids.size() == 1 ? ids[0] : to_hex(hash_text(fmt::format("{}", fmt::join(ids, " "))));
 }
 
-// Those that can bear on a result, or on its record.
+// The versions of the libraries that can affect a result or its record.
 std::string library_versions() {
   Json versions{{"libc", gnu_get_libc_version()}, {"libsqlite3", schema::sqlite_version()}};
   for (const LoadedFile& file : std::span(loaded_files()).subspan(1)) {

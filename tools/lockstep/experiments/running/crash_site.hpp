@@ -9,8 +9,8 @@ namespace lockstep {
 /// Such as "tick 5: " or "set-up: ", for a tick as in ModelPosition.
 std::string place_of_death(Tick tick);
 
-/// The same with the agent, as in "tick 5: agent 7 (Ant): ", if a traced rerun dies there too
-/// within seconds. That spares the step loop from keeping track of it.
+/// Adds the agent, as in "tick 5: agent 7 (Ant): ", if a traced rerun dies at that tick within
+/// seconds. The rerun spares the normal step loop from tracking whose turn it is.
 std::string find_crash_site(const Experiment& experiment, Tick tick, double seconds_to_crash);
 
 /// The stored run's experiment for find_crash_site(); empty if the run is not reproducible. It
@@ -18,7 +18,7 @@ std::string find_crash_site(const Experiment& experiment, Tick tick, double seco
 /// connection.
 std::optional<Experiment> experiment_to_trace(const StoredRun& run, const Catalog& catalog);
 
-/// What follows the place, for a run that has taken longer than this.
+/// The error of a run that took longer than this. It follows place_of_death().
 std::string timeout_error(double seconds);
 
 }  // namespace lockstep

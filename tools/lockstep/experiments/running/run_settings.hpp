@@ -1,5 +1,4 @@
-// The surroundings of a run: where it is stored and what is noted with it. None changes its
-// results.
+// Where a run is stored, and what is noted with it. No setting changes the run's results.
 #pragma once
 
 #include <iosfwd>

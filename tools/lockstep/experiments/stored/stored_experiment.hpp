@@ -6,13 +6,14 @@
 
 namespace lockstep {
 
-/// With the stored copies of its files, and with these keys replaced. It is an InputError if the
-/// run cannot be reproduced, or this program does not understand it. Parameters that the model no
-/// longer has are left out, so the caller must check the digests.
+/// The run's experiment, with the keys of `changes` replaced. It reads the stored copies of the
+/// run's files. An InputError says that the run cannot be reproduced, or that this program cannot
+/// read it. Parameters that the model no longer has are left out, so the caller must check the
+/// digests.
 Experiment experiment_of(const StoredRun& run, const Catalog& catalog, const Json& changes);
 
-/// The same, for taking the run further. Files that it had not come to are looked for where it
-/// would have looked.
+/// The run's experiment, for resuming it. A file that the run had not read yet is read from disk,
+/// where the run would have looked for it.
 Experiment experiment_to_continue(const StoredRun& run, const Catalog& catalog);
 
 /// A line that names the run's parameters that the model no longer has; empty if there are none.

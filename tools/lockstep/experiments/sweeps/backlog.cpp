@@ -6,8 +6,9 @@
 namespace lockstep {
 namespace {
 
-// A file that a run reads after its set-up is known only from earlier runs. If it has changed, the
-// whole arm starts afresh: keeping the runs that ended before they came to it would bias the mean.
+// Files that runs read after their set-up are known only from earlier runs. If one has changed, the
+// whole arm gets a new name and starts afresh. Keeping only the runs that never read the file would
+// bias the mean.
 void rename_for_changed_files(PlanCheck& check, const std::vector<Pool>& pools,
                               const schema::Archive& archive, CurrentFiles current) {
   const auto files = files_by_run(archive);
@@ -32,7 +33,7 @@ void rename_for_changed_files(PlanCheck& check, const std::vector<Pool>& pools,
   }
 }
 
-// What a file has under each digest.
+// The database's runs, by the digest of their place in a sweep.
 struct Attempts {
   Attempts(const std::vector<Pool>& pools, const std::string& build) {
     for (const Pool& pool : pools) {

@@ -26,7 +26,7 @@ class Dispatcher {
       bool has_news = false;
       for (Assignment& assignment : assignments_)
         has_news = (assignment.is_busy() && take_back(assignment)) || has_news;
-      // Before the storing, so that no worker waits for it.
+      // New jobs go out before deliveries are stored, so that no worker waits for the database.
       for (Assignment& assignment : assignments_) {
         if (!assignment.is_busy() && may_assign()) assign(assignment);
       }
@@ -40,7 +40,7 @@ class Dispatcher {
   struct Assignment {
     SweepWorker* worker;
     std::vector<Job> jobs{};
-    std::size_t most_jobs = 1;  // It follows what the worker gets done in a shift.
+    std::size_t most_jobs = 1;  // It follows how many the worker did last time.
 
     [[nodiscard]] bool is_busy() const { return !jobs.empty(); }
   };
@@ -67,7 +67,8 @@ class Dispatcher {
           assignment.jobs.empty() || waiting_.begin()->first == assignment.jobs.back().id + 1;
       if (rules_.stop_on_failure && !follows) break;
       Job job = std::move(waiting_.extract(waiting_.begin()).mapped());
-      // In order, a job is settled when its turn to be stored comes.
+      // With stop_on_failure, runs are stored in order, so the twin is looked for only when
+      // storing.
       const auto twin = rules_.stop_on_failure ? std::nullopt
                                                : store_.twin(rules_.provenance.build_id, job.place);
       twin ? on_end_({std::move(job), *twin}) : assignment.jobs.push_back(std::move(job));

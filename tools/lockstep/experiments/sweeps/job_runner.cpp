@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds time_slice(400);
 // Above this, a process for each run costs about a tenth more.
 constexpr double tiny_run_seconds = 0.005;
 
-// How far a process has got. Its child keeps this up to date, since it may die.
+// How far a child process has got with its jobs. It is shared memory, because the child may die.
 struct ProcessProgress {
   std::size_t done = 0;
   std::int64_t spooled = 0;  // The size of the spool after those.
@@ -84,7 +84,7 @@ class JobRunner {
       spool.truncate(start);
       return 0;
     }
-    // A run that has died is done again alone, which settles whose fault that is.
+    // A run that died in a shared process is repeated alone, to see whether it was at fault.
     spool.truncate(process.spooled);
     died_in_shared_process_ = !process.end.crash.empty();
     must_stop_ = rules_.stop_on_failure && process.last_status == Status::failed;
@@ -178,7 +178,7 @@ class JobRunner {
     sink->end(status, failure, schema::wall_time());
   }
 
-  // After a signal there is no time to find out, and the process is lost.
+  // After a signal there is no time for this check, so the shared process's runs are dropped.
   bool is_same_alone(const Job& job, const ProcessResult& process) {
     if (process.last_status == Status::interrupted) return false;
     schema::Spool nowhere;

@@ -1,9 +1,8 @@
-// A shift does some of a sweep's jobs, for a moment, and leaves their runs in a spool.
+// Does some of a sweep's jobs for a fraction of a second, and leaves their runs in a spool.
 //
-// Each run must come out as it would in a process of its own. Starting one costs more than a tiny
-// run, so such runs share a process, in a *stretch*. That ends for good as soon as a run changes
-// lasting state. The last run of each stretch is also done again alone, in case state lives
-// elsewhere.
+// Each run must come out as it would in a process of its own. Starting a process costs more than a
+// tiny run, so tiny runs share one. Sharing ends for good when a run changes LastingState. The last
+// run of each shared process is also repeated alone, in case the model keeps state elsewhere.
 #pragma once
 
 #include <lockstep/experiments/sweeps/backlog.hpp>
@@ -18,7 +17,7 @@ struct JobRules {
   bool stop_on_failure = false;
 };
 
-/// What a worker has learnt of the model, from one shift to the next.
+/// What a worker has learnt about the model in earlier calls of run_jobs().
 struct WorkerHistory {
   double seconds = 0;
   std::size_t runs = 0;

@@ -24,7 +24,8 @@ std::optional<std::uint64_t> key_of(const schema::Archive& archive, std::int64_t
   }
 }
 
-// Ten seldom miss a change that shows in a third of the runs. More reach every arm of a small plan.
+// Ten reruns seldom miss a change that shows in a third of the runs. A plan of up to 20 arms gets
+// one for each arm.
 std::size_t sample_size(std::size_t runs, std::size_t arms) {
   return std::min(runs, std::max({std::clamp<std::size_t>(runs / 2, 3, 10),
                                   std::min<std::size_t>(arms, 20), runs / 20}));

@@ -7,8 +7,9 @@ namespace lockstep {
 
 class Reuse {
  public:
-  /// Finds the finished runs whose experiment is a job's, if a parameter that they predate has its
-  /// default, and whose files are unchanged. Of several builds, only the newest is asked.
+  /// Finds the finished runs that have a job's experiment and unchanged files. A parameter that was
+  /// added since a run counts at its default. If several builds have a run for a job, the newest is
+  /// taken.
   Reuse(const Plan& plan, const std::vector<Job>& jobs, const std::string& db,
         const std::string& build_id, const Catalog& catalog);
 

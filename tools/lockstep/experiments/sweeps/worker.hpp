@@ -22,17 +22,18 @@ class SweepWorker {
   /// The jobs ascend by id.
   virtual void assign(const std::vector<Job>& jobs) = 0;
 
-  /// Nothing while it is still at work.
+  /// Empty while the worker is still busy.
   virtual std::optional<Delivery> collect() = 0;
 
   /// Has the present run end at a whole tick.
   virtual void interrupt(int signal) = 0;
 
-  /// Drops its work at once, if it can. Otherwise that must still be collected.
+  /// Drops the worker's jobs at once. If it cannot, it returns false, and they must still be
+  /// collected.
   virtual bool abandon() { return false; }
 };
 
-/// Works each shift in a child process.
+/// Does each assignment in a child process.
 class LocalWorker final : public SweepWorker {
  public:
   LocalWorker(const Plan& plan, JobRules rules) : plan_(plan), rules_(std::move(rules)) {}

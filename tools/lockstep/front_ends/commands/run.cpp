@@ -32,7 +32,7 @@ int execute_run(const Arguments& arguments, const Catalog& catalog) {
   const Simulation& sim = run.sim();
   if (result.status == Status::finished) std::cerr << list_idle_roles(sim, 5);
   if (result.status == Status::finished && sim.halted()) {
-    // Nothing can wake them any more, which is often a slip.
+    // Nothing can wake the waiting procedures any more, which is often a mistake in the model.
     if (!sim.stopped()) std::cerr << list_procedures(sim, 10);
     if (sim.next_intervention() != never) {
       std::cerr << fmt::format("The model halted before the intervention at tick {}.\n",

@@ -136,7 +136,8 @@ RunSettings settings_from(const Arguments& arguments, const std::string& db) {
   const int threads = option_value<int>(arguments, "threads", 1, detail::Workers::most)
                           .value_or(detail::Workers::cores());
   const bool log_console = arguments.has("log-console");
-  // Applied before the set-up so that they cover it, and after it so that they beat the model's.
+  // Applied before the set-up so that the options cover it, and again afterwards to override the
+  // model.
   const auto apply = [=](Simulation& sim) {
     sim.use_threads(threads);
     if (log_file) sim.log().open(*log_file);

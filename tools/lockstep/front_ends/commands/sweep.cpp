@@ -14,7 +14,8 @@
 namespace lockstep {
 namespace {
 
-// An option overrides the file, so it fixes a parameter that the file varies, with its members.
+// An option overrides the file. So `-p` takes a parameter, and its members, out of what the file
+// varies.
 void pin(const std::string& name, Json& document) {
   const auto take_out_of = [&](Json& values) {
     for (auto entry = values.begin(); values.is_object() && entry != values.end();) {

@@ -173,7 +173,8 @@ class Prompt {
     if (input.arguments.empty()) input.arguments = "null";
     input.arguments = parse_json(input.arguments).dump();
     const Request request = request_for(input, sim_);
-    // It would be fatal to the run, and is far more likely a slip.
+    // A request for a skill that the agent lacks would fail the run. It is probably a typing
+    // mistake.
     const TaskAgent* const agent = sim_.tasks()->agent(input.to);
     if (agent != nullptr && !agent->knows(*request.skill)) {
       throw InputError(fmt::format("{} lacks the skill '{}'", receiver, input.skill));
