@@ -22,7 +22,7 @@ Report describe(const schema::Archive& archive) {
   return tables;
 }
 
-void print(const Report& table) {
+void print_schema(const Report& table) {
   const auto shown = [](const Report& text) { return printable(text.get<std::string>()); };
   Lines lines;
   for (const Report& column : table["columns"])
@@ -48,7 +48,7 @@ int execute_schema(const Arguments& arguments, const Catalog& /*catalog*/) {
   }
   for (const char* gap = ""; const Report& table : tables) {
     std::cout << std::exchange(gap, "\n");
-    print(table);
+    print_schema(table);
   }
   return exit_ok;
 }

@@ -8,7 +8,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::size_t page = 100;
+constexpr std::size_t page_size = 100;
 
 void for_each_agent(const Simulation& sim, auto visit) {
   for (const AgentRun run : sim.population().everyone()) {
@@ -80,7 +80,7 @@ std::string list_agents(const Simulation& sim, Address first) {
   std::vector<AgentRun> agents;
   std::size_t more = 0;
   for_each_agent(sim, [&](AgentRun agent) {
-    if (agent.first >= first) agents.size() < page ? agents.push_back(agent) : void(++more);
+    if (agent.first >= first) agents.size() < page_size ? agents.push_back(agent) : void(++more);
   });
   std::vector<std::array<std::size_t, tray_names.size()>> trays(agents.size());
   for_each_in_trays(sim, agents,
@@ -145,7 +145,7 @@ std::string describe_agent(const Simulation& sim, Address agent) {
   Lines mail{{"tray", "id", "kind", "subject", "from", "to", "due", "payload"}};
   std::size_t count = 0;
   for_each_in_trays(sim, {run}, [&](std::size_t /*agent*/, int tray, const MessageView& message) {
-    if (++count > page) return;
+    if (++count > page_size) return;
     std::string payload;
     message.append_payload(payload);
     mail.push_back({tray_names.at(tray), std::to_string(message.id), std::string(message.kind),
@@ -154,7 +154,7 @@ std::string describe_agent(const Simulation& sim, Address agent) {
   });
   return fmt::format("{} {}\n{}{}{}", chunk.type.name, label(sim, agent), aligned(facts, "  "),
                      count > 0 ? aligned(mail, "  ") : "",
-                     count > page ? fmt::format("  and {} more\n", count - page) : "");
+                     count > page_size ? fmt::format("  and {} more\n", count - page_size) : "");
 }
 
 }  // namespace lockstep
