@@ -1,4 +1,4 @@
-# Each sql/NAME.sql becomes the constant lockstep::schema::sql::NAME.
+# Each sql/NAME.sql becomes the constant lockstep::detail::schema::sql::NAME.
 file(GLOB scripts CONFIGURE_DEPENDS sql/*.sql)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
 set(constants "")
@@ -8,7 +8,7 @@ foreach(script IN LISTS scripts)
   string(APPEND constants "inline constexpr const char* ${name} = R\"sql(${text})sql\";\n")
 endforeach()
 file(CONFIGURE OUTPUT embedded/lockstep/schema/sql.hpp
-  CONTENT "#pragma once\nnamespace lockstep::schema::sql {\n@constants@}\n" @ONLY)
+  CONTENT "#pragma once\nnamespace lockstep::detail::schema::sql {\n@constants@}\n" @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS lockstep/*.cpp)
 add_library(lockstep_schema STATIC ${sources})

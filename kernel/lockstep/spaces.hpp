@@ -2,7 +2,7 @@
 #pragma once
 
 #include <lockstep/kernel.hpp>
-#include <lockstep/spaces/grid.hpp>
-#include <lockstep/spaces/layer.hpp>
-#include <lockstep/spaces/network.hpp>
-#include <lockstep/spaces/turtles.hpp>
+#include <lockstep/styles/spaces/grid.hpp>
+#include <lockstep/styles/spaces/layer.hpp>
+#include <lockstep/styles/spaces/network.hpp>
+#include <lockstep/styles/spaces/turtles.hpp>

@@ -7,7 +7,7 @@
 #include "workload.hpp"
 
 // With its default watchers, from the set-up to the last commit.
-inline double seconds_to_record(const lockstep::Model& model, const lockstep::Json& params,
+inline double seconds_to_record(const lockstep::Model& model, const lockstep::detail::Json& params,
                                 lockstep::Tick ticks, const support::Scratch& scratch) {
   lockstep::Simulation sim(1);
   return seconds_for([&] {

@@ -11,8 +11,9 @@ using enum Workload::Goal;
 using lockstep::Tick;
 using support::Scratch;
 
-double ticks_per_second(const lockstep::Model& model, const lockstep::Json& params, Tick ticks,
-                        lockstep::InstructionSet widest = lockstep::InstructionSet::avx512) {
+double ticks_per_second(
+    const lockstep::Model& model, const lockstep::detail::Json& params, Tick ticks,
+    lockstep::detail::InstructionSet widest = lockstep::detail::InstructionSet::avx512) {
   lockstep::Simulation sim(1, widest);
   model.set_up.configure({params, ""}).apply(sim);
   sim.step();
@@ -42,7 +43,8 @@ std::vector<Workload> engine_workloads() {
   using lockstep::models::ants;
   using lockstep::models::gossip;
   const double stepping =
-      lockstep::widest_instruction_set() == lockstep::InstructionSet::avx512 ? 2 : 0.9;
+      lockstep::detail::widest_instruction_set() == lockstep::detail::InstructionSet::avx512 ? 2
+                                                                                             : 0.9;
   return {
       {"step/api", "M steps/s",
        [] { return 0.1 * ticks_per_second(ants(), {{"ants", 100'000}}, 1000); }, "step", at_least,
@@ -50,7 +52,7 @@ std::vector<Workload> engine_workloads() {
       {"step/api without AVX", "M steps/s",
        [] {
          return 0.1 * ticks_per_second(ants(), {{"ants", 100'000}}, 1000,
-                                       lockstep::InstructionSet::baseline);
+                                       lockstep::detail::InstructionSet::baseline);
        },
        "step", at_least, 0.9},
       {"step/cli", "M steps/s",

@@ -35,7 +35,8 @@ std::function<double(const Scratch&)> adding(const char* command) {
 
 double recording_time(const Scratch& file) {
   const lockstep::Model ants = lockstep::models::ants();
-  const double time = 1e3 * seconds_to_record(ants, lockstep::Json::object(), ants.ticks, file);
+  const double time =
+      1e3 * seconds_to_record(ants, lockstep::detail::Json::object(), ants.ticks, file);
   command_time("delete last", file);
   return time;
 }

@@ -16,7 +16,7 @@ using lockstep::Subject;
 
 double relay_through_api(const std::string& mode) {
   lockstep::Simulation sim;
-  const lockstep::Json params{{"mode", mode}, {"rounds", 500}};
+  const lockstep::detail::Json params{{"mode", mode}, {"rounds", 500}};
   lockstep::models::relay().set_up.configure({params, ""}).apply(sim);
   return 5 / seconds_for([&] { sim.run(); });
 }

@@ -12,6 +12,7 @@ namespace {
 
 using enum Workload::Goal;
 using namespace lockstep;
+using lockstep::detail::Json;
 
 struct Case {
   std::string name;
@@ -73,7 +74,7 @@ std::function<double()> step_time(const Model& model, const Json& params, Tick t
     double steps = 0;
     double seconds = 0;
     while (sim.now() < ticks) {
-      for (const Role role : sim.organisation().named_roles())
+      for (const Role role : sim.world().organisation.named_roles())
         steps += static_cast<double>(role.size());
       seconds += seconds_for([&] { sim.step(); });
     }

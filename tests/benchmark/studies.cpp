@@ -42,7 +42,7 @@ const Scratch& many_runs() {
 
 double digest_gigabytes_per_second() {
   constexpr int digests = 200;
-  const lockstep::Json params{{"ants", 100'000}};
+  const lockstep::detail::Json params{{"ants", 100'000}};
   lockstep::Simulation sim;
   lockstep::models::ants().set_up.configure({params, ""}).apply(sim);
   return digests * 100'000 * 16e-9 / seconds_for([&] {

@@ -11,7 +11,7 @@
 namespace {
 
 using enum Workload::Goal;
-using lockstep::Json;
+using lockstep::detail::Json;
 
 struct Shape {
   int teams = 1;

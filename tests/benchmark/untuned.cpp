@@ -31,8 +31,8 @@ double millions_a_second(const Shape& shape, int size, Way way) {
     return millions / run(words, scratch, SHAPES_PROGRAM)["seconds"].get<double>();
   }
   const auto models = shapes();
-  const lockstep::Model& model = lockstep::find_named(models, shape.model, "model");
-  const lockstep::Json params{{"size", size}};
+  const lockstep::Model& model = lockstep::detail::find_named(models, shape.model, "model");
+  const lockstep::detail::Json params{{"size", size}};
   if (way == Way::api) return millions / seconds_to_record(model, params, ticks, scratch);
   lockstep::Simulation sim(1);
   model.set_up.configure({params, ""}).apply(sim);

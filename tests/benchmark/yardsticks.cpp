@@ -4,7 +4,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <numeric>
 #include <support/scratch.hpp>
 
@@ -51,7 +51,7 @@ double post() {
   const double seconds = seconds_for([&] {
     for (std::uint64_t tick = 0; tick < ticks; ++tick) {
       std::uint64_t read = 0;
-      Random draws = random;
+      Random draws = std::as_const(random);
       for (std::uint32_t agent = 0; agent < agents; ++agent) {
         for (std::uint32_t i = starts[agent]; i < starts[agent + 1]; ++i) read += sorted[i].content;
         const auto receiver = static_cast<std::uint32_t>(((draws.bits() >> 32) * agents) >> 32);

@@ -5,15 +5,16 @@
 #include <lockstep/experiments/definition/spelling.hpp>
 #include <lockstep/experiments/plans/plan.hpp>
 #include <lockstep/front_ends/prompt/prompt.hpp>
-#include <lockstep/model/csv.hpp>
 #include <lockstep/schema/file/temporary_folder.hpp>
 #include <lockstep/spaces.hpp>
+#include <lockstep/values/input/csv.hpp>
 #include <models.hpp>
 #include <sstream>
 
 namespace {
 
 using namespace lockstep;
+using namespace lockstep::detail;
 
 const Catalog& catalog() {
   static const Catalog all{models::all(), builtin_watchers()};

@@ -2,7 +2,7 @@
 #include <support/actor.hpp>
 #include <support/expect.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using support::Actor;
@@ -72,7 +72,7 @@ TEST(Agents, EndlessBirthsAndDeathsReuseStorage) {
   ASSERT_EQ(role.size(), 100);
   EXPECT_GT(role.player(99).id, 40'000);
   for (const Address agent : role.players())
-    EXPECT_LT(sim.population().find(agent), 2 * Chunk::size);
+    EXPECT_LT(sim.world().population.find(agent), 2 * Chunk::size);
   EXPECT_TRUE(sim.alive(Address{7}));
   EXPECT_FALSE(sim.alive(Address{20'000}));
 }
@@ -117,4 +117,4 @@ TEST(Agents, AnExceptionNamesTheTickTheInnermostAgentAndTheCause) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 // After GoogleTest.
 #include <rapidcheck/gtest.h>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 RC_GTEST_PROP(IdSet, BehavesAsAnOrderedSet, (std::uint64_t seed)) {
@@ -64,4 +64,4 @@ TEST(Log, WritesLevelTickAndAgentToTheConsoleAndTheFile) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

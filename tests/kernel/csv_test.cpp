@@ -2,11 +2,11 @@
 
 #include <array>
 #include <lockstep/core/errors.hpp>
-#include <lockstep/model/csv.hpp>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/input/csv.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <support/expect.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace csv_test {  // A unity build shares the unnamed namespace with other files.
 namespace {
 
@@ -246,4 +246,4 @@ TEST(Csv, AnyTextIsReadOrRefusedWithItsLine) {
 
 }  // namespace
 }  // namespace csv_test
-}  // namespace lockstep
+}  // namespace lockstep::detail

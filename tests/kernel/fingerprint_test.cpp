@@ -2,7 +2,7 @@
 #include <support/actor.hpp>
 #include <support/expect.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Microbe {
@@ -82,4 +82,4 @@ TEST(Digest, IsNotChangedByAskingForIt) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <support/actor.hpp>
 #include <support/expect.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct SmallAnt {
@@ -54,14 +54,14 @@ struct AntObserver : Watcher {
 struct MySchedulerAgent : Scheduler {
   Maxima* printed;
   AntActivator* a1 = nullptr;
+  NamedActivator* a2 = nullptr;
 
   void activate(Self& self) {
     Simulation& sim = self.sim;
     self.found(sim.group("mysimu"));
     self.request(sim.role("mysimu", "scheduler"));
     a1 = &add(AntActivator(sim.role("mysimu", "ant")));
-    add(NamedActivator("observeAnts", sim.role("mysimu", "observer"),
-                       {.from = 1, .observing = true}));
+    a2 = &add(NamedActivator("observeAnts", sim.role("mysimu", "observer")));
 
     for (int i = 0; i < 100; ++i) sim.launch("An ant", SmallAnt{});
     sim.launch("My observer", AntObserver{{}, printed});
@@ -69,8 +69,11 @@ struct MySchedulerAgent : Scheduler {
     sim.pace(std::chrono::milliseconds(1));
   }
 
-  // The body of the loop. The observing activator follows once the clock has advanced.
-  void live(Self& self) const { a1->execute(self); }
+  // The body of the loop.
+  void live(Self& self) const {
+    a1->execute(self);
+    a2->execute(self);
+  }
 };
 
 TEST(Tutorial, TheObserverSeesTheMaximaOfEachTurn) {
@@ -93,4 +96,4 @@ TEST(Tutorial, TheObserverSeesTheMaximaOfEachTurn) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

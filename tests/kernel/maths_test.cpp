@@ -6,13 +6,13 @@
 #include <cmath>
 #include <cstdint>
 #include <iomanip>
-#include <lockstep/numbers/maths.hpp>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/numbers/maths.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using MathsArguments = std::vector<std::pair<double, double>>;
@@ -240,4 +240,4 @@ TEST(Maths, IsAccurateNearUnderflow) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

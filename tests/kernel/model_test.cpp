@@ -1,11 +1,11 @@
 #include <lockstep/core/errors.hpp>
-#include <lockstep/model/params.hpp>
+#include <lockstep/values/input/params.hpp>
 #include <nlohmann/json.hpp>
 #include <support/expect.hpp>
 // After GoogleTest.
 #include <rapidcheck/gtest.h>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 enum class Mode : std::uint8_t { calm, wild };
@@ -80,4 +80,4 @@ RC_GTEST_PROP(Params, AreWrittenSoThatTheyReadBackExactly,
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

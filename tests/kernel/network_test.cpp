@@ -67,7 +67,8 @@ struct Graphs : testing::Test, support::Stage {
 
   // Says how many distinct edges there are.
   std::size_t build(const Graph& graph, bool directed = false) {
-    network = &sim.add<Network>(std::to_string(sim.environment().features().size()), {directed});
+    network =
+        &sim.add<Network>(std::to_string(sim.world().environment.features().size()), {directed});
     nodes = network->populate(sim, graph, Actor{});
     return network->edges();
   }
@@ -144,7 +145,7 @@ TEST_F(Graphs, AnEdgeListReadsTheSameHoweverItWasSaved) {
   EXPECT_EQ(Graph::parse("1 2 {}").edges.size(), 1);
   build(Graph::parse("New York,\"Wien, \"\"AT\"\"\"\nOslo,New York\nNew York,Oslo\n"));
   EXPECT_EQ(network->edges(), 2);
-  EXPECT_EQ(sim.population().name(nodes[1]), "Wien, \"AT\"");
+  EXPECT_EQ(sim.world().population.name(nodes[1]), "Wien, \"AT\"");
 }
 
 TEST_F(Graphs, ABadEdgeListIsRefusedWithItsLineAndCause) {

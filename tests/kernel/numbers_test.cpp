@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
-#include <lockstep/numbers/random.hpp>
-#include <lockstep/numbers/summary.hpp>
+#include <lockstep/values/numbers/random.hpp>
+#include <lockstep/values/numbers/summary.hpp>
 #include <map>
 #include <numbers>
 #include <support/expect.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr int draws = 200'000;
@@ -146,4 +146,4 @@ TEST(Summary, SurvivesALargeOffsetAndDegenerateInput) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

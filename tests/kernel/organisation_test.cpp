@@ -1,7 +1,7 @@
 #include <support/actor.hpp>
 #include <support/expect.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using enum Outcome;
@@ -97,4 +97,4 @@ TEST_F(Organising, TheModelCannotSeeAWatcher) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -56,7 +56,7 @@ struct Critter {
   }
 };
 
-std::vector<Digest> digests_on(int threads) {
+std::vector<detail::Digest> digests_on(int threads) {
   Simulation sim(3);
   sim.use_threads(threads);
   const World world{sim.role("g", "all"), sim.role("g", "keen")};
@@ -73,13 +73,13 @@ std::vector<Digest> digests_on(int threads) {
   });
   sim.activate_parallel<&Critter::next>(world.all, {}, world, grid, field, ties, scent);
   sim.activate([&](Simulation&) { scent.diffuse(0.5); });
-  std::vector<Digest> digests;
+  std::vector<detail::Digest> digests;
   while (sim.step(15)) digests.push_back(sim.digest());
   return digests;
 }
 
 TEST(Parallel, EveryDigestIsTheSameOnAnyNumberOfThreads) {
-  const std::vector<Digest> alone = digests_on(1);
+  const std::vector<detail::Digest> alone = digests_on(1);
   EXPECT_EQ(alone.back().parts.size(), 10);
   for (const int threads : {2, 3, 8}) EXPECT_TRUE(digests_on(threads) == alone) << threads;
 }
@@ -140,7 +140,7 @@ TEST_F(ParallelPass, ChangesFollowThePassInOrderOfTheirAuthors) {
   // Even those whom a lower id killed had run, and their children were born.
   EXPECT_EQ(sim.peek<Counter>({1})->value, 1000);
   EXPECT_FALSE(sim.alive({2}) || sim.alive({1000}));
-  EXPECT_EQ(sim.post().last_id(), 1000);
+  EXPECT_EQ(sim.world().post.last_id(), 1000);
   for (const std::int64_t author : {2, 500, 1000}) {
     EXPECT_EQ(sim.peek<Counter>({1000 + author})->value, -author);
   }

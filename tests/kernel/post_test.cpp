@@ -5,7 +5,7 @@
 // After GoogleTest.
 #include <rapidcheck/gtest.h>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using enum Outcome;
@@ -76,7 +76,7 @@ TEST_F(Posting, EachRefusalHasItsOwnResult) {
   EXPECT_EQ(ann.send(bob.address, Bid{}).outcome, dead_address);
   EXPECT_EQ(bob.send(ann.address, Bid{}).outcome, dead_address);
   EXPECT_EQ(ann.send(sim.launch(Watcher{}), Bid{}).outcome, dead_address);
-  EXPECT_EQ(sim.post().last_id(), 0);
+  EXPECT_EQ(sim.world().post.last_id(), 0);
 }
 
 TEST_F(Posting, TheNextAgentInASlotGetsNoneOfTheDeadOnesMail) {
@@ -117,7 +117,7 @@ RC_GTEST_PROP(Post, DeliversAndReadsAsOneNaiveQueueWould, (std::uint64_t seed)) 
       if (!random.bernoulli(reading)) {
         const Address to = random.pick(agents).address;
         const Tick delay = random.integer(1, longest);
-        const MessageId next = stage.sim.post().last_id() + 1;
+        const MessageId next = stage.sim.world().post.last_id() + 1;
         bid ? self.send(to, Bid{static_cast<int>(next)}, delay)
             : self.send(to, Note{std::to_string(next)}, delay);
         in_flight.push_back({{next, self.address, to, now, now + delay}, bid});
@@ -164,4 +164,4 @@ TEST(Places, StayInProportionToThoseInUse) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,7 +2,7 @@
 // After GoogleTest.
 #include <rapidcheck/gtest.h>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Procedures = support::ProcedureTest;
@@ -178,7 +178,7 @@ TEST_F(Procedures, AMillionDeepChainReturnsOrIsCancelled) {
   self.spawn(beget(self, 100'000));
   sim.step();
   self.die();
-  EXPECT_EQ(sim.procedures()->live(), 0);
+  EXPECT_EQ(sim.part<Runtime>()->live(), 0);
 }
 
 // Random trees of all that procedures can do, with failures, cancellations and deaths among it.
@@ -253,7 +253,7 @@ Digest explore(std::uint64_t seed, Tick ticks, bool kill_all) {
     digest = sim.digest();
     if (kill_all) {
       for (const Address agent : jungle.agents) sim.kill(agent);
-      RC_ASSERT(sim.procedures()->live() == 0U);
+      RC_ASSERT(sim.part<Runtime>()->live() == 0U);
       RC_ASSERT(
           std::ranges::all_of(ledger.open, [](const auto& entry) { return entry.second == 0; }));
     }
@@ -270,4 +270,4 @@ RC_GTEST_PROP(ProcedureTrees, LeaveNothingBehindAndRepeatExactly, (std::uint64_t
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 // After GoogleTest.
 #include <rapidcheck/gtest.h>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using support::Actor;
@@ -188,12 +188,16 @@ TEST_F(Scheduling, HaltingCompletesTheTick) {
 }
 
 TEST_F(Scheduling, ASchedulerAgentRunsItsOwnGroupUntilItDies) {
+  struct Bell : Activator {
+    using Activator::Activator;
+    void execute(Self& scheduler) override { shifts->push_back(scheduler.now()); }
+    std::vector<Tick>* shifts = nullptr;
+  };
   struct Foreman : Scheduler {
     void activate(Self& self) {
       const Role crew = self.sim.role("site", "crew");
       self.found(crew.group());
-      add(FunctionActivator([this](Simulation& sim) { shifts->push_back(sim.now()); },
-                            {.every = 3}));
+      add(Bell({.every = 3})).shifts = shifts;
     }
     std::vector<Tick>* shifts;
   };
@@ -241,7 +245,8 @@ RC_GTEST_PROP(Activators, TakeTheirTurnsInOrderHoweverFarApart, (std::uint64_t s
         sim.activate([&, index](Simulation&) { turns.emplace_back(sim.now(), index); }, schedule);
     const Tick stop = random.integer(0, 400);
     sim.activate([&activator](Simulation&) { activator.stop(); }, {.from = stop, .to = stop});
-    for (Tick tick = schedule.from; tick <= std::min(schedule.to, stop); tick += schedule.every)
+    for (Tick tick = schedule.from; tick <= std::min<Tick>(schedule.to, stop);
+         tick += schedule.every)
       expected.emplace_back(tick, index);
   }
   sim.run();
@@ -260,4 +265,4 @@ TEST_F(Scheduling, AnActivatorThatIsStoppedLongBeforeItsTurnKeepsNothingAlive) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

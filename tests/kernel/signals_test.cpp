@@ -1,7 +1,7 @@
 #include <support/procedures.hpp>
 #include <thread>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using namespace std::chrono_literals;
@@ -158,4 +158,4 @@ TEST_F(Signals, AnEvaluatorThatThrowsIsBlamedOnItsAgent) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

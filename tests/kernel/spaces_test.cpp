@@ -182,7 +182,7 @@ RC_GTEST_PROP(Plane, QueriesMatchBruteForce, (std::uint64_t seed, bool torus)) {
       agent = launch_next(sim, last);
     }
     if (round < 200) {
-      plane.place(agent, point);
+      plane.place(agent, torus ? point : plane.wrap(point));
       known[agent] = plane.wrap(point);
     } else if (!known.empty()) {
       sim.kill(known.extract(known.begin()).key());
@@ -191,13 +191,13 @@ RC_GTEST_PROP(Plane, QueriesMatchBruteForce, (std::uint64_t seed, bool torus)) {
 
     const double radius = number(0, random.bernoulli(0.5) ? 4 : 40);
     const bool around_agent = known.contains(agent);
-    const Vec2 centre = around_agent ? known[agent] : plane.wrap(point);
+    const Vec2 centre = around_agent ? known[agent] : torus ? plane.wrap(point) : point;
     Ids expected;
     for (const auto& [other, at] : known) {
       const Vec2 way = at - centre;
       const Vec2 least =
           torus ? Vec2{std::remainder(way.x, size.x), std::remainder(way.y, size.y)} : way;
-      if (other != agent && least.squared_length() <= radius * radius) expected.insert(other.id);
+      if (other != agent && least.length() <= radius) expected.insert(other.id);
     }
     Ids found;
     const auto note = [&](Plane::Neighbour other) {
@@ -314,12 +314,13 @@ TEST_F(Spaces, EachPartOfTheEnvironmentIsInTheDigest) {
       {"layer", [&] { layer[{39, 39}] = true; }},
       {"market", [&] { market->price = std::nextafter(1, 2); }}};
   for (const auto& [name, change] : changes) {
-    const Digest before = sim.digest();
+    const detail::Digest before = sim.digest();
     change();
     auto parts = sim.digest().parts;
     std::erase_if(parts,
                   [&](const auto& part) { return std::ranges::count(before.parts, part) > 0; });
-    EXPECT_THAT(parts, ElementsAre(testing::Field(&Digest::Part::name, "environment:" + name)));
+    EXPECT_THAT(parts,
+                ElementsAre(testing::Field(&detail::Digest::Part::name, "environment:" + name)));
   }
 }
 

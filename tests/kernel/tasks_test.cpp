@@ -2,7 +2,7 @@
 #include <support/actor.hpp>
 #include <support/expect.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Clerk : TaskAgent {
@@ -92,7 +92,7 @@ TEST_F(Tasks, AnAgentWaitsThenIsBusyThenIdle) {
   std::vector<std::int64_t> pending;
   while (sim.step()) {
     states += name_of(state(boss)).front();
-    pending.push_back(sim.tasks()->pending());
+    pending.push_back(sim.part<TaskScheduler>()->pending());
   }
   EXPECT_EQ(states, "wwwbi");
   EXPECT_THAT(pending, ElementsAre(1, 1, 1, 0, 0));
@@ -117,7 +117,7 @@ TEST_F(Tasks, AnAnswerOnTheDeadlineWinsAndALaterOneIsDiscarded) {
   sim.run(6);
   EXPECT_THAT(notes,
               ElementsAre("4: answer 1 from 1", "4: timeout 3", "5: answer 2 from 2", "5: sum 6"));
-  EXPECT_EQ(sim.post().unread(sim.population().find(boss)), 0);
+  EXPECT_EQ(sim.world().post.unread(sim.world().population.find(boss)), 0);
 }
 
 TEST_F(Tasks, ATimeoutThatIsNotNeededKeepsNothingAlive) {
@@ -260,4 +260,4 @@ TEST_F(Tasks, MistakesAreNamed) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

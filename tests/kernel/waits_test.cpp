@@ -1,7 +1,7 @@
 // Waits for resources, mail and answers.
 #include <support/procedures.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Reading {
@@ -109,4 +109,4 @@ TEST_F(Waits, SteppedAgentsTaskAgentsAndProceduresWorkTogether) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,7 +2,7 @@
 #include <support/actor.hpp>
 #include <support/expect.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Sheep {
@@ -115,4 +115,4 @@ TEST_F(Probing, AListenerHearsWithinItsWindowAndIsBlamedForItsFault) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,7 +1,7 @@
 // The watchers of events: messages and population.
 #include <support/studio.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Messages = support::StudioTest;
@@ -94,4 +94,4 @@ TEST_F(Census, AWindowHasThoseAliveInItWithTheirTrueBirths) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,6 +1,6 @@
 #include <support/studio.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using RecordedProcedures = support::StudioTest;
@@ -62,4 +62,4 @@ TEST_F(RecordedProcedures, ASignalHasARowAndAFateForEachReceiver) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <support/studio.hpp>
 #include <thread>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using namespace std::chrono_literals;
@@ -115,4 +115,4 @@ TEST_F(Recorded, ARealColumnTakesTheIntegersThatItHoldsExactly) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <support/studio.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Samples = support::StudioTest;
@@ -132,4 +132,4 @@ TEST_F(Samples, ARoleMustBeUnambiguous) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

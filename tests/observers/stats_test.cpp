@@ -1,7 +1,7 @@
 #include <cmath>
 #include <support/studio.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Stats = support::StudioTest;
@@ -97,4 +97,4 @@ TEST_F(Stats, CountAsZeroAValueThatTheTypeAllowsAndNobodyHas) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::detail

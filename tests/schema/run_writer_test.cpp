@@ -1,14 +1,14 @@
-#include <lockstep/numbers/random.hpp>
 #include <lockstep/schema/archive.hpp>
 #include <lockstep/schema/layout/stored_series.hpp>
 #include <lockstep/schema/merger.hpp>
 #include <lockstep/schema/run_writer.hpp>
 #include <lockstep/schema/values/batch_buffer.hpp>
 #include <lockstep/schema/values/text.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <support/expect.hpp>
 #include <support/scratch.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 struct Storing : testing::Test {
@@ -140,4 +140,4 @@ TEST_F(Storing, ARunIsCrashedOnlyOnceItsWriterIsGone) {
 }
 
 }  // namespace
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -17,9 +17,10 @@ struct Actor {
 };
 
 inline lockstep::Self self_of(lockstep::Simulation& sim, lockstep::Address agent) {
-  const lockstep::Slot slot = sim.population().find(agent);
-  lockstep::Chunk& chunk = sim.population().chunk(slot);
-  return {sim, agent, slot, chunk.random(slot), chunk.life(slot)};
+  const lockstep::detail::World& world = sim.world();
+  const lockstep::Self running(
+      const_cast<lockstep::detail::World&>(world).running(agent, world.population.find(agent)));
+  return {running};  // A copy, as a model would keep.
 }
 
 /// A simulation in which a test can act as any agent, with the clock advancing only on request.
@@ -33,18 +34,18 @@ class Stage {
 
   lockstep::Self as(lockstep::Address agent) { return self_of(sim, agent); }
 
-  lockstep::Self launch(lockstep::IsRole auto... roles) {
+  lockstep::Self launch(lockstep::detail::IsRole auto... roles) {
     return as(sim.launch(Actor{}, roles...));
   }
 };
 
 }  // namespace support
 
-namespace lockstep {
+namespace lockstep::detail {
 
 inline std::ostream& operator<<(std::ostream& out, Address address) { return out << address.id; }
 inline std::ostream& operator<<(std::ostream& out, Outcome outcome) {
   return out << name_of(outcome);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -15,10 +15,11 @@ struct Studio : Stage {
   std::string file;
   std::ostringstream console;
   lockstep::Catalog catalog{{{.name = "test", .set_up = +[](lockstep::Simulation&) {}}}};
-  lockstep::RunController controller{
-      lockstep::resolve(
-          {{"model", "test"}, {"fingerprint_every", 1}, {"watchers", lockstep::Json::array()}},
-          catalog),
+  lockstep::detail::RunController controller{
+      lockstep::detail::resolve({{"model", "test"},
+                                 {"fingerprint_every", 1},
+                                 {"watchers", lockstep::detail::Json::array()}},
+                                catalog),
       {.db = file, .console = &console},
       &sim};
   lockstep::Watching& watching = (controller.set_up(), controller.watching());
@@ -26,14 +27,16 @@ struct Studio : Stage {
 
   void watch(const std::string& type, const char* params = "{}", lockstep::Schedule schedule = {}) {
     watching.schedule = schedule;
-    const auto types = lockstep::builtin_watchers();
-    const lockstep::Json values = lockstep::parse_json(params);
-    lockstep::find_named(types, type, "watcher").attach.configure({values, ""}).apply(watching);
+    const auto types = lockstep::detail::builtin_watchers();
+    const lockstep::detail::Json values = lockstep::detail::parse_json(params);
+    lockstep::detail::find_named(types, type, "watcher")
+        .attach.configure({values, ""})
+        .apply(watching);
   }
 
   lockstep::RunResult record(lockstep::Tick ticks) {
     controller.open();
-    if (controller.run_to(ticks)) controller.execute(lockstep::EndRun{});
+    if (controller.run_to(ticks)) controller.execute(lockstep::detail::EndRun{});
     return controller.result();
   }
 

@@ -1,7 +1,7 @@
 // Which runs count, over weeks in which the code, the files and the watchers change.
 #include <csignal>
 #include <lockstep/experiments/processes/loaded_code.hpp>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <support/weeks.hpp>
 
 namespace {
@@ -111,13 +111,13 @@ TEST_F(Counting, ALibraryWhoseNameStartsLikeOneOfOursIsStillTheProjects) {
 
 TEST(LoadedCode, OnlyWholeFoldersAndWholeNamesAreTheSystems) {
   for (const char* path : {"/lib/x86_64-linux-gnu/libz.so.1", "/lib64/x.so", "/usr/lib/x.so"})
-    EXPECT_TRUE(lockstep::is_in_system_folder(path)) << path;
+    EXPECT_TRUE(lockstep::detail::is_in_system_folder(path)) << path;
   for (const char* path : {"/library/x.so", "/usr/libs/x.so", "/lib/../home/x.so", "lib/x.so"})
-    EXPECT_FALSE(lockstep::is_in_system_folder(path)) << path;
+    EXPECT_FALSE(lockstep::detail::is_in_system_folder(path)) << path;
   for (const char* name : {"libfmt.so.9", "libstdc++.so.6", "ld-linux-x86-64.so.2"})
-    EXPECT_TRUE(lockstep::comes_with_lockstep(name)) << name;
+    EXPECT_TRUE(lockstep::detail::comes_with_lockstep(name)) << name;
   for (const char* name : {"libfmtools.so", "libatomics.so.1", "libm.model.so", "libtbb_model.so"})
-    EXPECT_FALSE(lockstep::comes_with_lockstep(name)) << name;
+    EXPECT_FALSE(lockstep::detail::comes_with_lockstep(name)) << name;
 }
 
 TEST_F(Counting, OlderRunsDoNotStandInForFailuresOrMissingRuns) {

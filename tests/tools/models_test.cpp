@@ -54,15 +54,15 @@ TEST_F(Models, FingerprintsArePinnedWithAndWithoutFma) {
 }
 
 TEST_F(Models, NeitherTheInstructionSetNorAnEarlierRunChangesTheBits) {
-  using enum lockstep::InstructionSet;
-  const lockstep::Json defaults = lockstep::Json::object();
+  using enum lockstep::detail::InstructionSet;
+  const lockstep::detail::Json defaults = lockstep::detail::Json::object();
   for (const lockstep::Model& model : {lockstep::models::ants(), lockstep::models::gossip()}) {
     const std::string alone = run({model.name, "--seed", "7"})["fingerprint"];
     for (const auto widest : {baseline, avx2, avx512}) {
       lockstep::Simulation sim(7, widest);
       model.set_up.configure({defaults, ""}).apply(sim);
       sim.run(model.ticks);
-      EXPECT_EQ(lockstep::to_hex(sim.digest().hash), alone) << model.name;
+      EXPECT_EQ(lockstep::detail::to_hex(sim.digest().hash), alone) << model.name;
     }
   }
 }

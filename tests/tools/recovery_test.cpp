@@ -3,7 +3,7 @@
 
 #include <csignal>
 #include <iostream>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <support/cli.hpp>
 #include <support/contents.hpp>
 #include <thread>

@@ -6,13 +6,13 @@
 namespace controlling {
 namespace {
 
-using lockstep::AddInput;
-using lockstep::CommitTicks;
-using lockstep::EndHere;
-using lockstep::EndRun;
-using lockstep::RunController;
-using lockstep::RunState;
-using lockstep::RunTo;
+using lockstep::detail::AddInput;
+using lockstep::detail::CommitTicks;
+using lockstep::detail::EndHere;
+using lockstep::detail::EndRun;
+using lockstep::detail::RunController;
+using lockstep::detail::RunState;
+using lockstep::detail::RunTo;
 using support::Json;
 
 struct Spoiler : lockstep::Watcher {
@@ -37,7 +37,7 @@ lockstep::Catalog test_catalog() {
                             {{.name = "spoiler", .attach = attach_spoiler}}};
   catalog.models.push_back({.name = "mimic", .set_up = set_up_mimic});
   catalog.models.push_back({.name = "broken", .set_up = set_up_broken});
-  return lockstep::with_builtin_watchers(std::move(catalog));
+  return lockstep::detail::with_builtin_watchers(std::move(catalog));
 }
 
 struct Controlling : support::CliTest {
@@ -47,7 +47,7 @@ struct Controlling : support::CliTest {
                                          const Json& more = Json::object()) const {
     Json document{{"model", model}, {"seed", 1}, {"ticks", 1000}};
     document.update(more);
-    return {lockstep::resolve(document, catalog), {.db = scratch / "runs.db"}};
+    return {lockstep::detail::resolve(document, catalog), {.db = scratch / "runs.db"}};
   }
 
   void record(const char* model, const Json& more = Json::object()) const {

@@ -1,13 +1,13 @@
 // Tests of groups of runs, and summaries of sweeps. The reference values are SciPy's.
 #include <lockstep/analysis/statistics/group_test.hpp>
 #include <lockstep/analysis/statistics/inference.hpp>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <support/cli.hpp>
 
 namespace {
 
-using lockstep::Estimate;
-using lockstep::Verdict;
+using lockstep::detail::Estimate;
+using lockstep::detail::Verdict;
 using support::Exit;
 using testing::DoubleNear;
 
@@ -26,11 +26,11 @@ TEST(Inference, ThePairedTestAndItsEquivalence) {
   EXPECT_NEAR(estimate.p_value(), 0.03588693300455423, 1e-12);
   EXPECT_NEAR(estimate.value + estimate.half_width(0.05), 5.97685210721905, 1e-9);
   EXPECT_NEAR(estimate.equivalence_p_value(6), 0.024304272966997387, 1e-12);
-  EXPECT_NEAR(lockstep::effect_size(first, second), 1.0535441842096596, 1e-12);
+  EXPECT_NEAR(lockstep::detail::effect_size(first, second), 1.0535441842096596, 1e-12);
 }
 
 TEST(Inference, HolmsCorrection) {
-  EXPECT_THAT(lockstep::corrected(std::array{0.04, 0.005, std::nan(""), 0.03, 0.6}),
+  EXPECT_THAT(lockstep::detail::corrected(std::array{0.04, 0.005, std::nan(""), 0.03, 0.6}),
               ElementsAre(DoubleNear(0.09, 1e-15), DoubleNear(0.02, 1e-15), testing::IsNan(),
                           DoubleNear(0.09, 1e-15), 0.6));
 }
@@ -40,10 +40,11 @@ TEST(Inference, GroupsFromOneDistributionDifferOnceInTwenty) {
   for (const bool paired : {false, true}) {
     int alarms = 0;
     for (int trial = 0; trial < 2000; ++trial) {
-      std::vector<lockstep::MetricTest> tests(4);
-      for (lockstep::MetricTest& test : tests) {
+      std::vector<lockstep::detail::MetricTest> tests(4);
+      for (lockstep::detail::MetricTest& test : tests) {
         for (int seed = 0; seed < 10; ++seed) {
-          for (lockstep::BySeed& side : test.values) side[seed] = random.normal(paired ? seed : 0);
+          for (lockstep::detail::BySeed& side : test.values)
+            side[seed] = random.normal(paired ? seed : 0);
         }
       }
       alarms += test_metrics(tests, paired, 0.05) == Verdict::different ? 1 : 0;

@@ -66,9 +66,9 @@ TEST_F(Verdicts, ConstantMetricsDoNotDiluteTheCorrection) {
 
 // The reference values are SciPy's.
 TEST(Inference, FishersExactTest) {
-  EXPECT_NEAR(lockstep::p_value_of_shares(1, 12, 9, 12), 0.0027594561852200836, 1e-14);
-  EXPECT_NEAR(lockstep::p_value_of_shares(3, 50, 0, 20), 0.5524296675191814, 1e-12);
-  EXPECT_NEAR(lockstep::p_value_of_shares(0, 100'000, 90'000, 100'000), 0, 1e-300);
+  EXPECT_NEAR(lockstep::detail::p_value_of_shares(1, 12, 9, 12), 0.0027594561852200836, 1e-14);
+  EXPECT_NEAR(lockstep::detail::p_value_of_shares(3, 50, 0, 20), 0.5524296675191814, 1e-12);
+  EXPECT_NEAR(lockstep::detail::p_value_of_shares(0, 100'000, 90'000, 100'000), 0, 1e-300);
 }
 
 TEST_F(Verdicts, OutsideNumbersCanBeOneSide) {

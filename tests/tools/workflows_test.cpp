@@ -10,8 +10,8 @@
 
 namespace {
 
-using lockstep::Json;
 using lockstep::Tick;
+using lockstep::detail::Json;
 
 struct Letter {
   Tick sent, due;

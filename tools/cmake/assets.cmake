@@ -30,5 +30,5 @@ string(APPEND definitions "}; }\n")
 
 set(assets "${CMAKE_CURRENT_BINARY_DIR}/assets.cpp")
 file(CONFIGURE OUTPUT "${assets}" @ONLY
-  CONTENT "#include <lockstep/common/assets.hpp>\nnamespace lockstep::assets {\n@definitions@}\n")
+  CONTENT "#include <lockstep/common/assets.hpp>\nnamespace lockstep::detail::assets {\n@definitions@}\n")
 set_source_files_properties("${assets}" PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)

@@ -18,7 +18,7 @@ std::string overview(const std::string& program) {
       "Runs multi-agent experiments into SQLite, and queries and compares them.\n\n"
       "Usage: {} COMMAND [OPTIONS]\n\nCommands:\n",
       program);
-  for (const Command& command : all_commands()) {
+  for (const detail::Command& command : detail::all_commands()) {
     text += fmt::format("  {:<10}{}\n", command.name, command.summary);
   }
   return text +
@@ -35,52 +35,54 @@ int dispatch(const std::string& program, std::span<const char* const> argv,
   const std::vector<std::string> words(argv.begin(), argv.end());
   if (words.size() < 2) {
     std::cerr << overview(program);
-    return exit_refused;
+    return detail::exit_refused;
   }
   const bool wants_help = words[1] == "help" || words[1] == "--help" || words[1] == "-h";
   if (words[1] == "--version" || (wants_help && words.size() == 2)) {
     std::cout << (wants_help ? overview(program)
-                             : fmt::format("lockstep {}\n", lockstep_version()));
-    return exit_ok;
+                             : fmt::format("lockstep {}\n", detail::lockstep_version()));
+    return detail::exit_ok;
   }
-  const std::vector<Command> commands = all_commands();
-  const Command& command = find_named(commands, words[wants_help ? 2 : 1], "command");
-  const Arguments arguments(command, program, words, wants_help);
+  const std::vector<detail::Command> commands = detail::all_commands();
+  const detail::Command& command =
+      detail::find_named(commands, words[wants_help ? 2 : 1], "command");
+  const detail::Arguments arguments(command, program, words, wants_help);
   if (arguments.has("help")) {
     std::cout << help(command, program);
-    return exit_ok;
+    return detail::exit_ok;
   }
-  if (const auto crash = CrashGuard::inherited()) {
+  if (const auto crash = detail::CrashGuard::inherited()) {
     return command.can_do_without_reruns ? command.execute(arguments, catalog)
-                                         : explain_crash(*crash, arguments, catalog);
+                                         : detail::explain_crash(*crash, arguments, catalog);
   }
-  const CrashGuard guard(argv);
+  const detail::CrashGuard guard(argv);
   return command.execute(arguments, catalog);
 }
 
 }  // namespace
 
 int main(int argc, const char* const* argv, Catalog catalog) {
-  LastingState::note_start(__builtin_frame_address(0), static_cast<const void*>(argv));
+  detail::LastingState::note_start(__builtin_frame_address(0), static_cast<const void*>(argv));
   const std::string program = argc > 0 ? std::filesystem::path(argv[0]).filename() : "lockstep";
   const auto complain = [&](int code) {
-    std::cerr << fmt::format("{}: {}\n", program, current_cause());
+    std::cerr << fmt::format("{}: {}\n", program, detail::current_cause());
     return code;
   };
-  note_closed_pipes();
+  detail::note_closed_pipes();
   try {
     const int code =
-        dispatch(program, {argv, argv + argc}, with_builtin_watchers(std::move(catalog)));
+        dispatch(program, {argv, argv + argc}, detail::with_builtin_watchers(std::move(catalog)));
     if (std::cout.flush()) return code;
-    if (code < exit_failed) throw std::runtime_error("cannot write the output");
+    if (code < detail::exit_failed) throw std::runtime_error("cannot write the output");
     std::cerr << program << ": cannot write the output\n";
     return code;
   } catch (const InputError&) {
-    return complain(exit_refused);
-  } catch (const schema::Refusal&) {
-    return complain(exit_refused);
+    return complain(detail::exit_refused);
+  } catch (const detail::schema::Refusal&) {
+    return complain(detail::exit_refused);
   } catch (...) {
-    return complain(pipe_has_closed() ? exit_signalled + SIGPIPE : exit_failed);
+    return complain(detail::pipe_has_closed() ? detail::exit_signalled + SIGPIPE
+                                              : detail::exit_failed);
   }
 }
 

@@ -13,14 +13,14 @@ struct StateOwner : Watcher {
   std::shared_ptr<void> kept;
 };
 
-Experiment experiment_of(const Simulation& sim, const Recording::Options& options,
-                         const Catalog& catalog) {
-  Json document{{"model", options.model},
-                {"label", options.label},
-                {"seed", sim.seed()},
-                {"watchers", options.watchers}};
+detail::Experiment experiment_of(const Simulation& sim, const Recording::Options& options,
+                                 const Catalog& catalog) {
+  detail::Json document{{"model", options.model},
+                        {"label", options.label},
+                        {"seed", sim.seed()},
+                        {"watchers", options.watchers}};
   if (options.fingerprint_every) document["fingerprint_every"] = *options.fingerprint_every;
-  Experiment experiment = resolve(document, catalog);
+  detail::Experiment experiment = detail::resolve(document, catalog);
   experiment.set_up.params = options.params.texts;
   return experiment;
 }
@@ -29,12 +29,13 @@ Experiment experiment_of(const Simulation& sim, const Recording::Options& option
 
 struct Recording::State {
   State(Simulation& sim, const std::filesystem::path& db, const Options& options)
-      : catalog(with_builtin_watchers(
+      : catalog(detail::with_builtin_watchers(
             {{{.name = options.model, .set_up = already_set_up}}, options.watcher_types})),
-        run(experiment_of(sim, options, catalog), {.db = db, .provenance = provenance({})}, &sim) {}
+        run(experiment_of(sim, options, catalog), {.db = db, .provenance = detail::provenance({})},
+            &sim) {}
 
   Catalog catalog;
-  RunController run;
+  detail::RunController run;
 };
 
 Recording::Recording(Simulation& sim, const std::filesystem::path& db, const Options& options)
@@ -42,8 +43,8 @@ Recording::Recording(Simulation& sim, const std::filesystem::path& db, const Opt
   if (sim.started()) {
     throw std::logic_error("a recording begins before the first step; watchers can take `from`");
   }
-  require_utf8(options.model);
-  require_utf8(options.label);
+  detail::require_utf8(options.model);
+  detail::require_utf8(options.label);
   try {
     const auto state = std::make_shared<State>(sim, db, options);
     state_ = state.get();
@@ -61,14 +62,14 @@ Recording::~Recording() {
   try {
     if (open_) end(Status::interrupted);
   } catch (...) {
-    std::cerr << "cannot close the recording: " << current_cause() << '\n';
+    std::cerr << "cannot close the recording: " << detail::current_cause() << '\n';
   }
 }
 
 void Recording::commit() {
   if (!state_->run.is_recording() || sim_.failed()) throw std::logic_error("the run has ended");
   sim_.start();
-  state_->run.execute(CommitTicks{});
+  state_->run.execute(detail::CommitTicks{});
   if (!state_->run.is_recording()) throw RunError(state_->run.result().error);
 }
 
@@ -81,7 +82,7 @@ RunResult Recording::close() {
 
 const RunResult& Recording::end(Status status) {
   open_ = false;
-  if (state_->run.is_recording()) state_->run.execute(EndHere{status});
+  if (state_->run.is_recording()) state_->run.execute(detail::EndHere{status});
   return state_->run.result();
 }
 

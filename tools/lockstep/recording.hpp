@@ -16,7 +16,7 @@ class Recording {
   /// Any struct with `params` converts to this.
   struct Params {
     Params() = default;
-    Params(const HasParams auto& values) : texts(detail::texts_of(values)) {}
+    Params(const detail::HasParams auto& values) : texts(detail::texts_of(values)) {}
 
     detail::ParamTexts texts;
   };

@@ -1,7 +1,7 @@
 // The models that the `lockstep` program ships.
 #pragma once
 
-#include <lockstep/model/model.hpp>
+#include <lockstep/kernel.hpp>
 #include <vector>
 
 namespace lockstep::models {

@@ -5,7 +5,7 @@
 
 namespace {
 
-class MpiCluster final : public lockstep::Cluster {
+class MpiCluster final : public lockstep::detail::Cluster {
  public:
   MpiCluster() {
     MPI_Init(nullptr, nullptr);
@@ -43,4 +43,4 @@ class MpiCluster final : public lockstep::Cluster {
 
 }  // namespace
 
-lockstep::Cluster* lockstep_join_cluster() { return new MpiCluster; }
+lockstep::detail::Cluster* lockstep_join_cluster() { return new MpiCluster; }

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // Levenshtein distance, blind to case.
@@ -67,20 +67,22 @@ void blame(Address agent, std::string_view type) {
   }
 }
 
-std::string unknown_name(std::string_view what, std::string_view name,
-                         const std::vector<std::string>& valid) {
+}  // namespace lockstep::detail
+
+std::string lockstep::unknown_name(std::string_view what, std::string_view name,
+                                   const std::vector<std::string>& valid) {
   constexpr std::size_t longest_shown = 100;
   constexpr std::size_t most_listed = 20;
   name = name.substr(0, longest_shown);
   std::string message = fmt::format("unknown {} '{}'", what, name);
   if (valid.empty()) return message + "; there are none to choose from";
 
-  const auto distance = [name](const std::string& other) { return edit_distance(name, other); };
+  const auto distance = [name](const std::string& other) {
+    return detail::edit_distance(name, other);
+  };
   message += fmt::format("; did you mean '{}'?", *std::ranges::min_element(valid, {}, distance));
   if (valid.size() > 1 && valid.size() <= most_listed) {
     message += fmt::format(" (one of: {})", fmt::join(valid, ", "));
   }
   return message;
 }
-
-}  // namespace lockstep

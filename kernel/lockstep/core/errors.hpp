@@ -14,6 +14,12 @@ struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// "unknown <what> 'name'", followed by the nearest of the valid names.
+std::string unknown_name(std::string_view what, std::string_view name,
+                         const std::vector<std::string>& valid);
+
+namespace detail {
+
 /// An agent's code threw. The message names the agent and the cause.
 struct AgentError : std::runtime_error {
   explicit AgentError(const std::string& message, bool by_watcher = false)
@@ -21,6 +27,8 @@ struct AgentError : std::runtime_error {
 
   bool by_watcher;
 };
+
+}  // namespace detail
 
 /// A tick could not be completed. The message names the tick and the cause.
 struct RunError : std::runtime_error {
@@ -35,6 +43,8 @@ struct Deadlock : RunError {
   using RunError::RunError;
 };
 
+namespace detail {
+
 /// Describes the exception being handled, whatever its type.
 std::string current_cause();
 
@@ -43,10 +53,6 @@ bool is_watchers_fault();
 
 /// Rethrows the exception being handled in the name of the innermost agent that it passed through.
 [[noreturn]] void blame(Address agent, std::string_view type);
-
-/// "unknown <what> 'name'", followed by the nearest of the valid names.
-std::string unknown_name(std::string_view what, std::string_view name,
-                         const std::vector<std::string>& valid);
 
 /// The entry whose `name` this is. If there is none, an InputError suggests the nearest.
 template <class Entry>
@@ -70,4 +76,5 @@ decltype(auto) in_context(const std::string& place, auto work) {
   }
 }
 
+}  // namespace detail
 }  // namespace lockstep

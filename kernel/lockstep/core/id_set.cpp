@@ -1,7 +1,7 @@
 #include <atomic>
 #include <lockstep/core/id_set.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 // A word in the middle moves all after it, so a large set that gets one makes room for all at once.
 std::size_t IdSet::add_word(std::size_t at, std::int64_t key) {
@@ -98,4 +98,4 @@ std::int64_t IdSet::search(std::size_t rank) const {
   }
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -7,7 +7,7 @@
 #include <lockstep/core/sparse_vector.hpp>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class IdSet {
  public:
@@ -81,4 +81,4 @@ class IdSet {
   std::int64_t ceiling_ = 0;  // Above every id.
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -15,16 +15,18 @@ inline constexpr Tick never = std::numeric_limits<Tick>::max();
 
 namespace detail {
 
-/// A length of time as an argument. A real number would be cut short without a word.
+/// Where an agent is stored. A slot is reused after a death, and never shows in results.
+using Slot = std::uint32_t;
+inline constexpr Slot outside_slot = 0;
+inline constexpr Slot no_slot = std::numeric_limits<Slot>::max();
+
+/// A Tick that the model gives. It refuses a real number, which would lose its fraction.
 struct Ticks {
   template <std::convertible_to<Tick> T>
-    requires(!std::floating_point<T>)
-  constexpr Ticks(T count) : count(static_cast<Tick>(count)) {}
-
-  [[deprecated("ticks are whole numbers: round this, as with std::llround")]] constexpr Ticks(
-      long double count)
-      : count(static_cast<Tick>(count)) {}
-
+  constexpr Ticks(T count) : count(static_cast<Tick>(count)) {
+    static_assert(!std::floating_point<T>,
+                  "ticks are whole numbers: round this, as with std::llround");
+  }
   constexpr operator Tick() const { return count; }
 
   Tick count;

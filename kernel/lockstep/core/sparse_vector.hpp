@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 template <class T>
 class SparseVector {
@@ -72,4 +72,4 @@ class SparseVector {
   std::vector<std::uint32_t> hints_;  // Where a key may be, by its low bits. Empty without gaps.
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

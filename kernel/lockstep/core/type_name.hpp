@@ -3,8 +3,7 @@
 
 #include <string_view>
 
-namespace lockstep {
-namespace detail {
+namespace lockstep::detail {
 
 template <class T>
 constexpr auto unqualified_name() {
@@ -13,19 +12,17 @@ constexpr auto unqualified_name() {
   return text.substr(text.find_last_of(": ") + 1);
 }
 
-}  // namespace detail
-
 /// The type's `type_name` member if it has one, or else its name in the source without namespaces.
 template <class T>
-constexpr std::string_view name_of() {
+constexpr std::string_view type_name_of() {
   if constexpr (requires { T::type_name; }) {
     return T::type_name;
   } else {
-    constexpr std::string_view name = detail::unqualified_name<T>();
+    constexpr std::string_view name = unqualified_name<T>();
     static_assert(!name.ends_with('>'),
                   "compilers spell templates differently: add `static constexpr auto type_name`");
     return name;
   }
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,5 +1,5 @@
-#include <lockstep/numbers/random.hpp>
 #include <lockstep/recorder/digest_plan.hpp>
+#include <lockstep/values/numbers/random.hpp>
 
 namespace lockstep::detail {
 namespace {
@@ -34,7 +34,7 @@ void History::add(const Simulation& sim, const DigestPlan& plan, const Digest* d
   if (digest == nullptr) {
     const bool is_step = plan.thinned_for && !has_jumped_ && tick_ <= most_free_ticks;
     const std::int64_t cost = static_cast<std::int64_t>(state.words) + fixed_cost;
-    const bool has_events = sim.tasks() != nullptr || sim.procedures() != nullptr;
+    const bool has_events = sim.part<TaskScheduler>() != nullptr || sim.part<Runtime>() != nullptr;
     const std::int64_t unpaid = has_events ? free_words_among_events : free_words;
     allowance_ -= is_step ? std::max<std::int64_t>(cost - unpaid, 0) : cost;
   }

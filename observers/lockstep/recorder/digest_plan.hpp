@@ -1,7 +1,7 @@
 // Chooses the ticks at which a run stores a digest, and hashes the states between those ticks.
 #pragma once
 
-#include <lockstep/simulation.hpp>
+#include <lockstep/api/simulation.hpp>
 
 namespace lockstep::detail {
 

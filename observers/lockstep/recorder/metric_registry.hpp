@@ -1,7 +1,7 @@
 // The last value of each of a run's metrics, and whether the model or a watcher reports it.
 #pragma once
 
-#include <lockstep/simulation.hpp>
+#include <lockstep/api/simulation.hpp>
 #include <map>
 
 namespace lockstep::detail {

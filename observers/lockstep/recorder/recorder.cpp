@@ -9,11 +9,12 @@ namespace {
 
 using Author = detail::MetricRegistry::Author;
 
-constexpr auto builtin = schema::Destination::builtin_series;
+constexpr auto builtin = detail::schema::Destination::builtin_series;
 
-schema::SqlType sql_type_of(ValueType type) {
-  if (storage_of(type) == Storage::text) return schema::SqlType::text;
-  return storage_of(type) == Storage::reals ? schema::SqlType::real : schema::SqlType::integer;
+detail::schema::SqlType sql_type_of(ValueType type) {
+  if (detail::storage_of(type) == detail::Storage::text) return detail::schema::SqlType::text;
+  return detail::storage_of(type) == detail::Storage::reals ? detail::schema::SqlType::real
+                                                            : detail::schema::SqlType::integer;
 }
 
 }  // namespace
@@ -34,15 +35,17 @@ Recorder::Recorder(Simulation& sim, detail::DigestPlan digests, Clock::time_poin
                            {"history", ValueType::integer}},
                           builtin)) {}
 
-Table& Recorder::table(std::string name, const std::vector<TableColumn>& columns,
-                       schema::Destination destination) {
-  if (destination == schema::Destination::series || destination == schema::Destination::samples) {
-    const std::string& taken = series_names_.try_emplace(schema::folded(name), name).first->second;
+Table& Recorder::table(std::string name, const std::vector<detail::TableColumn>& columns,
+                       detail::schema::Destination destination) {
+  if (destination == detail::schema::Destination::series ||
+      destination == detail::schema::Destination::samples) {
+    const std::string& taken =
+        series_names_.try_emplace(detail::schema::folded(name), name).first->second;
     if (taken != name)
       throw InputError(fmt::format("SQL cannot tell the tables {} and {} apart", taken, name));
   }
-  schema::TableLayout layout{std::move(name), {}, destination};
-  for (const TableColumn& column : columns) {
+  detail::schema::TableLayout layout{std::move(name), {}, destination};
+  for (const detail::TableColumn& column : columns) {
     layout.columns.push_back({column.name, sql_type_of(column.type)});
   }
   return tables_.emplace_back(*this, std::move(layout));
@@ -61,7 +64,8 @@ void Recorder::metric(Tick tick, std::string_view name, double value) {
   metric(tick, metric_registry_.find_or_add(name, Author::other_watcher, watchers_measure_), value);
 }
 
-void Recorder::metric(Tick tick, detail::MetricRegistry::NamedEntry& named, Metric::Value value) {
+void Recorder::metric(Tick tick, detail::MetricRegistry::NamedEntry& named,
+                      detail::Metric::Value value) {
   named.second.tick = tick;
   named.second.value = value;
   const auto* integer = std::get_if<std::int64_t>(&value);
@@ -70,14 +74,14 @@ void Recorder::metric(Tick tick, detail::MetricRegistry::NamedEntry& named, Metr
   metrics_.end_rows(1, tick);
 }
 
-void Recorder::store_model_metrics(std::span<const Metric> metrics) {
-  for (const Metric& reported : metrics)
+void Recorder::store_model_metrics(std::span<const detail::Metric> metrics) {
+  for (const detail::Metric& reported : metrics)
     metric(reported.tick, metric_registry_.find_or_add(reported.name, Author::model, {}),
            reported.value);
 }
 
-schema::NamedValues Recorder::final_metrics() const {
-  schema::NamedValues values;
+detail::schema::NamedValues Recorder::final_metrics() const {
+  detail::schema::NamedValues values;
   for (const auto& [name, entry] : metric_registry_.entries()) {
     if (entry.value)
       std::visit([&, &name = name](auto value) { values.emplace_back(name, value); }, *entry.value);
@@ -91,11 +95,11 @@ void Recorder::store_final_metrics() {
                          {"tick", ValueType::integer},
                          {"value", ValueType::integer},
                          {"value", ValueType::real}},
-                        schema::Destination::events);
+                        detail::schema::Destination::events);
   Table& measures = table(
       "measures",
       {{"name", ValueType::text}, {"watcher", ValueType::text}, {"until", ValueType::integer}},
-      schema::Destination::events);
+      detail::schema::Destination::events);
   for (const auto& [name, entry] : metric_registry_.entries()) {
     if (!entry.value) continue;
     const auto* integer = std::get_if<std::int64_t>(&*entry.value);
@@ -109,24 +113,24 @@ void Recorder::store_final_metrics() {
 
 void Recorder::store_sampled_parts() {
   if (sampled_.empty()) return;
-  Table& parts = table("sampled", {{"part", ValueType::text}}, schema::Destination::events);
+  Table& parts = table("sampled", {{"part", ValueType::text}}, detail::schema::Destination::events);
   for (const std::string& part : sampled_) parts.add(part);
 }
 
-std::vector<const schema::TableLayout*> Recorder::layouts() const {
-  std::vector<const schema::TableLayout*> layouts;
+std::vector<const detail::schema::TableLayout*> Recorder::layouts() const {
+  std::vector<const detail::schema::TableLayout*> layouts;
   layouts.reserve(tables_.size());
   for (const Table& table : tables_) layouts.push_back(&table.layout_);
   return layouts;
 }
 
 void Recorder::end_tick() {
-  store_model_metrics(sim_.metrics());
+  store_model_metrics(sim_.world().metrics.settled());
   const Tick now = sim_.now();
   const bool keep = digest_plan_.every > 0 && now >= next_digest_;
   if (keep) next_digest_ = digest_plan_.next_after(now);
   const bool commit = writer_ != nullptr && writer_->wants_commit();
-  const Digest digest = keep || commit ? sim_.digest() : Digest();
+  const detail::Digest digest = keep || commit ? sim_.digest() : detail::Digest();
   history_.add(sim_, digest_plan_, keep ? &digest : nullptr);
   if (keep || commit) note(digest);
   if (keep) keep_digest();
@@ -137,23 +141,24 @@ void Recorder::end_tick() {
 }
 
 void Recorder::store_new_files() {
-  if (stored_files_.size() == sim_.files().all().size()) return;
+  if (stored_files_.size() == sim_.world().files.all().size()) return;
   if (files_ == nullptr) {
     files_ = &table(
         "files",
         {{"path", ValueType::text}, {"digest", ValueType::text}, {"content", ValueType::text}},
-        schema::Destination::events);
+        detail::schema::Destination::events);
   }
-  for (const auto& [path, content] : sim_.files().all()) {
+  for (const auto& [path, content] : sim_.world().files.all()) {
     if (stored_files_.insert(path).second)
-      files_->add(schema::readable(path), to_hex(hash_text(content)), content);
+      files_->add(detail::schema::readable(path), detail::to_hex(detail::hash_text(content)),
+                  content);
   }
 }
 
-void Recorder::note(const Digest& digest) {
+void Recorder::note(const detail::Digest& digest) {
   digested_.tick = sim_.now();
-  digested_.digest = to_hex(digest.hash);
-  digested_.parts = parts_as_json(digest);
+  digested_.digest = detail::to_hex(digest.hash);
+  digested_.parts = detail::parts_as_json(digest);
 }
 
 void Recorder::keep_digest() {
@@ -168,7 +173,7 @@ void Recorder::keep_rows() {
 
 void Recorder::ship(bool tick_failed, bool commit) {
   if (writer_ == nullptr) return;
-  WriteRequest& request = writer_->next_request();
+  detail::WriteRequest& request = writer_->next_request();
   for (std::size_t i = 0; i < tables_.size(); ++i) {
     if (i == request.batches.size()) request.batches.emplace_back(tables_[i].layout_);
     std::swap(request.batches[i], tables_[i].batch_);
@@ -191,7 +196,7 @@ void Recorder::take_digest() {
   if (!has_digest()) note(sim_.digest());
 }
 
-void Recorder::set_digest(const std::optional<Digest>& digest) {
+void Recorder::set_digest(const std::optional<detail::Digest>& digest) {
   digested_ = {whole_tick_};
   if (digest) note(*digest);
 }

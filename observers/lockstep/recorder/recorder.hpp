@@ -4,11 +4,11 @@
 
 #include <chrono>
 #include <deque>
+#include <lockstep/api/simulation.hpp>
 #include <lockstep/recorder/digest_plan.hpp>
 #include <lockstep/recorder/metric_registry.hpp>
 #include <lockstep/recorder/table.hpp>
 #include <lockstep/recorder/writer_thread.hpp>
-#include <lockstep/simulation.hpp>
 #include <set>
 
 namespace lockstep {
@@ -32,8 +32,8 @@ class Recorder {
   Recorder& operator=(const Recorder&) = delete;
 
   /// A table that SQL sees under `name`, with `run` and `tick` before these columns.
-  Table& table(std::string name, const std::vector<TableColumn>& columns,
-               schema::Destination destination = schema::Destination::series);
+  Table& table(std::string name, const std::vector<detail::TableColumn>& columns,
+               detail::schema::Destination destination = detail::schema::Destination::series);
 
   /// The names of the series that watchers have asked for so far.
   [[nodiscard]] std::set<std::string> series_names() const;
@@ -47,10 +47,10 @@ class Recorder {
 
   // For `stats`, which looks each name up only once.
   detail::MetricRegistry& metric_registry() { return metric_registry_; }
-  void metric(Tick tick, detail::MetricRegistry::NamedEntry& named, Metric::Value value);
+  void metric(Tick tick, detail::MetricRegistry::NamedEntry& named, detail::Metric::Value value);
 
   /// The last value of each metric, in order of name.
-  [[nodiscard]] schema::NamedValues final_metrics() const;
+  [[nodiscard]] detail::schema::NamedValues final_metrics() const;
 
   /// Notes that the samples show a part of the digest, such as Ant.x.
   void note_sampled(std::string part) { sampled_.insert(std::move(part)); }
@@ -64,10 +64,10 @@ class Recorder {
 
   // The rest is for the owner of the run.
 
-  [[nodiscard]] std::vector<const schema::TableLayout*> layouts() const;
+  [[nodiscard]] std::vector<const detail::schema::TableLayout*> layouts() const;
 
   /// Rows wait in memory while there is no writer.
-  void send_to(WriterThread* writer) { writer_ = writer; }
+  void send_to(detail::WriterThread* writer) { writer_ = writer; }
 
   /// Adds the tick's metrics, digest and files, and marks its rows as whole.
   void end_tick();
@@ -85,7 +85,7 @@ class Recorder {
   void take_digest();
 
   /// Supplies that digest after a failed tick has spoilt the state. Empty means unknown.
-  void set_digest(const std::optional<Digest>& digest);
+  void set_digest(const std::optional<detail::Digest>& digest);
 
   /// Replaces the stored experiment, in the next commit.
   void amend(std::string experiment) { amendment_ = std::move(experiment); }
@@ -93,7 +93,7 @@ class Recorder {
   /// Between ticks: sends all rows so far as a commit.
   void commit();
 
-  void store_model_metrics(std::span<const Metric> metrics);
+  void store_model_metrics(std::span<const detail::Metric> metrics);
   void store_final_metrics();
 
   /// Adds the rows that describe the run as a whole, and sends the last commit.
@@ -102,14 +102,14 @@ class Recorder {
  private:
   friend class Table;
 
-  [[nodiscard]] bool is_stored(Tick tick, schema::Destination destination) const {
+  [[nodiscard]] bool is_stored(Tick tick, detail::schema::Destination destination) const {
     return whole_tick_ < resumed_at_ &&
-           (tick < resumed_at_ || destination == schema::Destination::events);
+           (tick < resumed_at_ || destination == detail::schema::Destination::events);
   }
 
   void store_new_files();
   void store_sampled_parts();
-  void note(const Digest& digest);
+  void note(const detail::Digest& digest);
   void keep_digest();
   void ship(bool tick_failed = false, bool commit = false);
 
@@ -131,10 +131,10 @@ class Recorder {
   Tick whole_tick_ = -1;
   Tick next_digest_ = 0;
   Tick kept_digest_tick_ = -1;
-  schema::TickDigest digested_;
+  detail::schema::TickDigest digested_;
   std::string amendment_;
   bool tick_ended_ = false;
-  WriterThread* writer_ = nullptr;
+  detail::WriterThread* writer_ = nullptr;
 };
 
 }  // namespace lockstep

@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <lockstep/api/simulation.hpp>
 #include <lockstep/recorder/recorder.hpp>
 #include <lockstep/recorder/table.hpp>
 #include <lockstep/schema/layout/stored_series.hpp>
-#include <lockstep/simulation.hpp>
 
 namespace lockstep {
 
-Table::Table(Recorder& recorder, schema::TableLayout layout)
+Table::Table(Recorder& recorder, detail::schema::TableLayout layout)
     : recorder_(recorder), layout_(std::move(layout)) {
-  schema::check(layout_);
+  detail::schema::check(layout_);
 }
 
 void Table::end_rows(std::size_t count) { end_rows(count, recorder_.sim_.now()); }
@@ -38,11 +38,11 @@ void Table::refuse_width(std::size_t values) const {
 }
 
 void Table::refuse_type(std::size_t index, ValueType type) const {
-  const schema::ColumnLayout& column = layout_.columns[index];
+  const detail::schema::ColumnLayout& column = layout_.columns[index];
   throw std::logic_error(
       fmt::format("the {} column '{}' of {} cannot take a value of type {}",
-                  boost::to_lower_copy(std::string(schema::type_name(column.type))), column.name,
-                  layout_.name, name_of(type)));
+                  boost::to_lower_copy(std::string(detail::schema::type_name(column.type))),
+                  column.name, layout_.name, name_of(type)));
 }
 
 }  // namespace lockstep

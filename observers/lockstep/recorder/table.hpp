@@ -9,14 +9,18 @@ namespace lockstep {
 
 class Recorder;
 
+namespace detail {
+
 struct TableColumn {
   std::string name;
   ValueType type;
 };
 
+}  // namespace detail
+
 class Table {
  public:
-  Table(Recorder& recorder, schema::TableLayout layout);
+  Table(Recorder& recorder, detail::schema::TableLayout layout);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
 
@@ -50,11 +54,11 @@ class Table {
       value ? put(index, *value) : put(index, std::nullopt);
     } else {
       if constexpr (std::integral<T> && sizeof(T) < sizeof(double)) {  // A double holds it exactly.
-        if (column(index).storage == Storage::reals)
+        if (column(index).storage == detail::Storage::reals)
           return column(index).add(static_cast<double>(value));
       }
-      if (column(index).storage != storage_of(value_type_of<T>())) {
-        refuse_type(index, value_type_of<T>());
+      if (column(index).storage != detail::storage_of(detail::value_type_of<T>())) {
+        refuse_type(index, detail::value_type_of<T>());
       }
       column(index).add(value);
     }
@@ -65,8 +69,8 @@ class Table {
   [[noreturn]] void refuse_type(std::size_t index, ValueType type) const;
 
   Recorder& recorder_;
-  const schema::TableLayout layout_;
-  ColumnBatch batch_{layout_};
+  const detail::schema::TableLayout layout_;
+  detail::ColumnBatch batch_{layout_};
 };
 
 }  // namespace lockstep

@@ -1,6 +1,6 @@
 #include <lockstep/recorder/write_request.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 ColumnBatch::ColumnBatch(const schema::TableLayout& layout) : layout(&layout) {
   for (const schema::ColumnLayout& column : layout.columns) {
@@ -31,4 +31,4 @@ schema::Batch ColumnBatch::view(std::size_t begin, std::size_t end) const {
   return batch;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,13 +1,13 @@
 // The rows and actions that the simulation's thread hands to the writer's. Requests are reused.
 #pragma once
 
-#include <lockstep/fields/column.hpp>
 #include <lockstep/schema/values/batch.hpp>
 #include <lockstep/schema/values/records.hpp>
+#include <lockstep/values/fields/column.hpp>
 #include <optional>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Rows of one table.
 struct ColumnBatch {
@@ -40,4 +40,4 @@ struct WriteRequest {
   Actions actions;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

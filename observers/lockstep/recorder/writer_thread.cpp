@@ -2,7 +2,7 @@
 #include <lockstep/core/errors.hpp>
 #include <lockstep/recorder/writer_thread.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 namespace {
 
@@ -117,4 +117,4 @@ void WriterThread::store(const WriteRequest& request) {
   }
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -11,7 +11,7 @@
 #include <mutex>
 #include <thread>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class WriterThread {
  public:
@@ -62,4 +62,4 @@ class WriterThread {
   std::thread thread_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

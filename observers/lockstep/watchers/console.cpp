@@ -4,7 +4,7 @@
 #include <lockstep/watchers/role_fields.hpp>
 #include <ostream>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 class Console : public Watcher {
@@ -37,4 +37,4 @@ WatcherType console_watcher() {
   return {"console", "Prints a role's count and the maxima of its fields", attach};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

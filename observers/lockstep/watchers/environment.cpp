@@ -4,7 +4,7 @@
 #include <lockstep/watchers/watcher_type.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Params {
@@ -40,7 +40,7 @@ void survey(Watching& watching, const Feature& feature, const std::string& suffi
 }
 
 void attach(Watching& watching, const Params& params) {
-  const Environment& environment = watching.sim().environment();
+  const Environment& environment = watching.sim().world().environment;
   if (!params.name.empty()) return survey(watching, environment.find(params.name), params.table);
   if (environment.features().empty()) throw InputError("the model has no space, layer or global");
   for (const auto& feature : environment.features()) survey(watching, *feature, params.table);
@@ -53,4 +53,4 @@ WatcherType environment_watcher() {
           attach};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

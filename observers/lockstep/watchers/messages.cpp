@@ -2,7 +2,7 @@
 #include <lockstep/watchers/watcher_type.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Params {
@@ -136,4 +136,4 @@ WatcherType messages_watcher() {
   return {"messages", "Each message with its fate, in the view messages", attach};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

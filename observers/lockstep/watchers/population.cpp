@@ -1,7 +1,7 @@
 // The `population` watcher: when each agent was born and died, and which roles it held.
 #include <lockstep/watchers/watcher_type.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using schema::LifeEvent;
@@ -24,11 +24,11 @@ class Census final : public Watcher, public PopulationListener {
   void open() {
     if (open_) return;
     open_ = true;
-    for (const AgentRun run : sim().population().everyone()) {
+    for (const AgentRun run : sim().world().population.everyone()) {
       for (std::size_t i = 0; i < run.count; ++i)
         record_start(run.address(i), {}, since(run.address(i), {}));
     }
-    for (const Role role : sim().organisation().named_roles()) {
+    for (const Role role : sim().world().organisation.named_roles()) {
       for (const Address agent : role.players()) record_start(agent, role, since(agent, role));
     }
     earlier_.clear();
@@ -63,7 +63,7 @@ class Census final : public Watcher, public PopulationListener {
 
   void record_start(Address agent, Role role, Tick at) {
     if (role) return lives_.add(agent, LifeEvent::role_taken, at, role.group().name(), role.name());
-    const Population& population = sim().population();
+    const Population& population = sim().world().population;
     const std::string_view name = population.name(agent);
     lives_.add(agent, LifeEvent::birth, at, population.chunk(population.find(agent)).type.name,
                name.empty() ? std::nullopt : std::optional(name));
@@ -73,8 +73,9 @@ class Census final : public Watcher, public PopulationListener {
     if (!role)
       return lives_.add(agent, LifeEvent::death, sim().now(), std::string_view(),
                         std::string_view());
-    const Slot slot = sim().population().find(agent);
-    if (sim().population().chunk(slot).life(slot) == Life::dead) return;  // Its death comes next.
+    const Slot slot = sim().world().population.find(agent);
+    if (sim().world().population.chunk(slot).life(slot) == Life::dead)
+      return;  // Its death comes next.
     lives_.add(agent, LifeEvent::role_left, sim().now(), role.group().name(), role.name());
   }
 
@@ -106,4 +107,4 @@ WatcherType population_watcher() {
   return {"population", "Births, deaths and roles, in agents and memberships", attach};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

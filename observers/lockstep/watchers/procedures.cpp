@@ -1,7 +1,7 @@
 // The `procedures` watcher: each procedure's parent, start, end and outcome.
 #include <lockstep/watchers/watcher_type.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr auto null = std::nullopt;
@@ -54,7 +54,7 @@ class Procedures final : public Watcher, public ProcedureListener {
   [[nodiscard]] bool recorded(ProcedureId id) const { return first_ <= id && id <= last_; }
 
   void for_each_live(auto visit) const {
-    if (sim().procedures() != nullptr) sim().procedures()->for_each(visit);
+    if (sim().part<Runtime>() != nullptr) sim().part<Runtime>()->for_each(visit);
   }
 
   Schedule window_;
@@ -71,4 +71,4 @@ WatcherType procedures_watcher() {
   return {"procedures", "Each procedure's parent, start, end and outcome, in procedures", attach};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

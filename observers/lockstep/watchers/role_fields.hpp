@@ -4,7 +4,7 @@
 
 #include <lockstep/watchers/watcher_type.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// The parameters that such watchers share.
 struct RoleFieldsParams {
@@ -24,7 +24,7 @@ class RoleFields : public Probe {
   RoleFields(const Watching& watching, const RoleFieldsParams& params)
       : Probe(watching.role(params.group, params.role)), listed_(params.fields.has_value()) {
     for (const std::string& field : params.fields.value_or(std::vector<std::string>{})) {
-      require_field(sim(), field, numeric);
+      sim().world().require_field(field, numeric);
       include(field);
     }
     discover();
@@ -44,7 +44,7 @@ class RoleFields : public Probe {
         if (!numeric || field.read_as_reals != nullptr) include(std::string(field.name));
       }
     }
-    for (const SpaceField& field : sim().environment().fields()) {
+    for (const SpaceField& field : sim().world().environment.fields()) {
       const auto held = [&](AgentRun run) { return field.applies_to(run); };
       if (!includes(field.name) && std::ranges::any_of(*players, held)) include(field.name);
     }
@@ -69,4 +69,4 @@ class RoleFields : public Probe {
   std::vector<P> probes_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,12 +1,11 @@
 // The `samples` watcher: a row for each agent of a role, with a column for each field.
 #include <fmt/core.h>
 
-#include <lockstep/spaces/space.hpp>
 #include <lockstep/watchers/role_fields.hpp>
 #include <numeric>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Params : RoleFieldsParams {
@@ -27,7 +26,7 @@ class Samples : public Watcher {
  public:
   Samples(Watching& watching, const Params& params)
       : recorder_(watching.recorder),
-        environment_(watching.sim().environment()),
+        environment_(watching.sim().world().environment),
         fields_(add(RoleFields<FieldProbe>(watching, params))),
         name_("samples_" + (params.name.empty() ? fields_.role().name() : params.name)),
         subset_size_(params.subset.value_or(0)) {
@@ -41,7 +40,7 @@ class Samples : public Watcher {
     if (fields_.discover()) make_table();
     const Snapshot agents = subset_size_ > 0 ? subset() : fields_.runs();
     for (const AgentRun run : *agents) {
-      note_type(sim().population().chunk(run.slot));
+      note_type(sim().world().population.chunk(run.slot));
       std::vector<std::int64_t>& ids = table_->column(0).integers;
       ids.resize(ids.size() + run.count);
       std::iota(ids.end() - run.count, ids.end(), run.first.id);
@@ -84,7 +83,7 @@ class Samples : public Watcher {
     if (chosen_.empty()) choose();
     std::vector<AgentRun> runs;
     for (const Address agent : chosen_) {
-      if (fields_.role().played_by(agent)) sim().population().extend(runs, agent);
+      if (fields_.role().played_by(agent)) sim().world().population.extend(runs, agent);
     }
     return std::make_shared<const std::vector<AgentRun>>(std::move(runs));
   }
@@ -119,4 +118,4 @@ WatcherType samples_watcher() {
   return {"samples", "Each agent's fields, in the view samples_<name>", attach};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

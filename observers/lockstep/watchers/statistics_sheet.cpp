@@ -2,10 +2,10 @@
 
 #include <lockstep/watchers/statistics_sheet.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 StatisticsSheet::StatisticsSheet(Watching& watching, std::string prefix,
-                                 std::vector<double> quantiles, detail::Measure measure)
+                                 std::vector<double> quantiles, Measure measure)
     : watching_(watching),
       measure_(std::move(measure)),
       prefix_(std::move(prefix)),
@@ -13,8 +13,8 @@ StatisticsSheet::StatisticsSheet(Watching& watching, std::string prefix,
       count_(entry("count")) {}
 
 StatisticsSheet::Entry* StatisticsSheet::entry(const std::string& suffix) {
-  return &watching_.recorder.metric_registry().find_or_add(
-      prefix_ + '.' + suffix, detail::MetricRegistry::Author::stats, measure_);
+  return &watching_.recorder.metric_registry().find_or_add(prefix_ + '.' + suffix,
+                                                           MetricRegistry::Author::stats, measure_);
 }
 
 // Watchers may overlap, as two of one role do in its count. Each metric is still stored once a
@@ -52,4 +52,4 @@ void StatisticsSheet::store_field(std::size_t field, const std::string& name,
   for (const double probability : quantiles_) store(*++next, quantile(values, probability));
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,12 +4,12 @@
 
 #include <lockstep/watchers/watcher_type.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class StatisticsSheet {
  public:
   StatisticsSheet(Watching& watching, std::string prefix, std::vector<double> quantiles,
-                  detail::Measure measure);
+                  Measure measure);
 
   /// For a part of the same things.
   [[nodiscard]] StatisticsSheet renamed(std::string prefix) const {
@@ -24,17 +24,17 @@ class StatisticsSheet {
   void store_field(std::size_t field, const std::string& name, std::vector<double>& values);
 
  private:
-  using Entry = detail::MetricRegistry::NamedEntry;
+  using Entry = MetricRegistry::NamedEntry;
 
   Entry* entry(const std::string& suffix);
   void store(Entry* entry, auto value);
 
   Watching& watching_;
-  detail::Measure measure_;
+  Measure measure_;
   std::string prefix_;
   std::vector<double> quantiles_;
   Entry* count_;
   std::vector<std::vector<Entry*>> fields_;  // The fixed statistics, then the quantiles.
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/watchers/role_fields.hpp>
 #include <lockstep/watchers/statistics_sheet.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Params : RoleFieldsParams {
@@ -123,7 +123,7 @@ class Stats : public Watcher {
 class FeatureStats : public Watcher {
  public:
   FeatureStats(Watching& watching, const Params& params)
-      : feature_(watching.sim().environment().find(params.environment)),
+      : feature_(watching.sim().world().environment.find(params.environment)),
         sheet_(sheet_for(watching, params, &feature_, feature_.name())),
         columns_(feature_.columns()),
         table_(feature_.table()) {
@@ -164,7 +164,7 @@ void attach(Watching& watching, const Params& params) {
 }  // namespace
 
 std::string metric_prefix(const Simulation& sim, Role role) {
-  return sim.organisation().is_ambiguous(role)
+  return sim.world().organisation.is_ambiguous(role)
              ? fmt::format("{}.{}", role.group().name(), role.name())
              : role.name();
 }
@@ -173,4 +173,4 @@ WatcherType stats_watcher() {
   return {"stats", "A role's count, and min, max, mean, sd and sum of fields, in metrics", attach};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,7 +2,7 @@
 // pending tasks.
 #include <lockstep/watchers/watcher_type.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 class Tasks final : public Watcher, public TaskListener {
@@ -42,7 +42,7 @@ struct Backlog : Watcher {
   Recorder& recorder;
 
   void observe() const {
-    const Workshop* const workshop = sim().tasks();
+    const TaskScheduler* const workshop = sim().part<TaskScheduler>();
     recorder.metric(sim().now(), "tasks.pending", workshop != nullptr ? workshop->pending() : 0);
   }
 };
@@ -58,4 +58,4 @@ WatcherType tasks_watcher() {
   return {"tasks", "Task agents' work, in tasks, task_states and the metric tasks.pending", attach};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

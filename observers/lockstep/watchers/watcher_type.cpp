@@ -23,29 +23,36 @@ std::vector<Role> matching(std::vector<Role> roles, std::string_view what,
 
 }  // namespace
 
+namespace detail {
+
 std::vector<WatcherType> builtin_watchers() {
   return {samples_watcher(),    stats_watcher(), environment_watcher(), messages_watcher(),
           population_watcher(), tasks_watcher(), procedures_watcher(),  console_watcher()};
 }
 
+}  // namespace detail
+
 Group Watching::group(const std::string& name) const {
-  return matching(sim_.organisation().named_roles(), "group", name, group_name).front().group();
+  return matching(sim_.world().organisation.named_roles(), "group", name, group_name)
+      .front()
+      .group();
 }
 
 Role Watching::role(const std::string& group, const std::string& name) const {
-  if (const Role named = sim_.organisation().find(group, name)) return named;
+  if (const Role named = sim_.world().organisation.find(group, name)) return named;
   if (group.empty()) {
     // Listed once, or a watcher for each of many roles would take quadratic time.
     if (roles_by_name_.empty()) {
-      for (const Role role : sim_.organisation().named_roles()) roles_by_name_[role.name()] = role;
+      for (const Role role : sim_.world().organisation.named_roles())
+        roles_by_name_[role.name()] = role;
     }
     const auto known = roles_by_name_.find(name);
-    if (known != roles_by_name_.end() && !sim_.organisation().is_ambiguous(known->second))
+    if (known != roles_by_name_.end() && !sim_.world().organisation.is_ambiguous(known->second))
       return known->second;
   }
   const std::vector<Role> roles =
-      matching(matching(sim_.organisation().named_roles(), "group", group, group_name), "role",
-               name, [](Role role) { return role.name(); });
+      matching(matching(sim_.world().organisation.named_roles(), "group", group, group_name),
+               "role", name, [](Role role) { return role.name(); });
   if (roles.size() == 1) return roles.front();
 
   std::vector<std::string> choices;

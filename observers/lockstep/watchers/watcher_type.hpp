@@ -24,7 +24,7 @@ class Watching {
 
   /// Launches the watcher. Its `observe()` is called on the schedule, and as a listener it hears
   /// of events from the schedule's first tick to its last.
-  template <WatcherAgent T>
+  template <detail::WatcherAgent T>
   T& watch(T watcher) {
     static_assert(
         requires { &T::observe; } || requires { &T::activate; } || requires { &T::end; } ||
@@ -34,13 +34,13 @@ class Watching {
   }
 
   /// Launches a listener that hears of all events, whatever the schedule.
-  template <WatcherAgent T>
+  template <detail::WatcherAgent T>
   T& listen(T watcher) {
     return sim_.watch(std::move(watcher));
   }
 
   /// The same, for a type whose rows a second one would repeat.
-  template <WatcherAgent T>
+  template <detail::WatcherAgent T>
   void listen_once(T watcher) {
     if (shared<T*>() != nullptr) throw InputError("a run can have only one");
     shared<T*>() = &listen(std::move(watcher));
@@ -68,9 +68,11 @@ class Watching {
 struct WatcherType {
   std::string name;
   std::string summary{};
-  Configurable<Watching> attach;
+  detail::Configurable<Watching> attach;
   bool is_builtin = false;
 };
+
+namespace detail {
 
 WatcherType samples_watcher();
 WatcherType stats_watcher();
@@ -86,4 +88,5 @@ std::string metric_prefix(const Simulation& sim, Role role);
 
 std::vector<WatcherType> builtin_watchers();
 
+}  // namespace detail
 }  // namespace lockstep

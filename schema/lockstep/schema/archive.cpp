@@ -7,7 +7,7 @@
 #include <lockstep/schema/sql.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 const char* sqlite_version() { return SQLite::getLibVersion(); }
 
@@ -196,4 +196,4 @@ Rows Archive::known_columns() const {
 Rows Archive::dictionary() const { return query(sql::dictionary); }
 Rows Archive::trace_events(std::int64_t run) const { return query(sql::trace, {run}); }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -9,7 +9,7 @@
 #include <memory>
 #include <set>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class Layout;
 
@@ -123,4 +123,4 @@ class Archive {
   std::shared_ptr<std::map<const char*, Rows>> prepared_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

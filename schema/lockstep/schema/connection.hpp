@@ -4,7 +4,7 @@
 #include <lockstep/schema/format.hpp>
 #include <lockstep/schema/layout/layout.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class Connection {
  public:
@@ -31,4 +31,4 @@ class Connection {
   std::map<TableLayout, std::unique_ptr<Sink>> sinks_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -10,7 +10,7 @@
 #include <lockstep/schema/layout/layout.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 constexpr int format_version = 2;
@@ -179,4 +179,4 @@ void mark_crashes(WritableFile& file) {
     file.db().exec(fmt::format("UPDATE runs SET status = 'crashed' WHERE id = {}", run));
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -5,7 +5,7 @@
 #include <lockstep/schema/file/writable_file.hpp>
 #include <memory>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// Creates the file if need be.
 std::unique_ptr<WritableFile> open_for_writing(const std::filesystem::path& file, FileKind kind);
@@ -16,4 +16,4 @@ std::shared_ptr<ReadableFile> open_for_reading(const std::filesystem::path& file
 /// Marks the runs whose writers are gone as crashed, inside the caller's transaction.
 void mark_crashes(WritableFile& file);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

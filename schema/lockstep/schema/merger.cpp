@@ -3,7 +3,7 @@
 #include <lockstep/schema/connection.hpp>
 #include <lockstep/schema/merger.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 Merger::Merger(Store store) : store_(std::move(store)) {
   WritableFile& file = *store_.connection_->file;
@@ -91,4 +91,4 @@ void Merger::copy(ReadableFile& reader, const std::vector<std::int64_t>& runs) {
   tally_.present += std::ssize(runs) - std::ssize(new_ids);
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

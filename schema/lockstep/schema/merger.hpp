@@ -5,7 +5,7 @@
 #include <lockstep/schema/store.hpp>
 #include <vector>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class ReadableFile;
 
@@ -35,4 +35,4 @@ class Merger {
   Tally tally_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -5,7 +5,7 @@
 #include <lockstep/schema/values/batch.hpp>
 #include <lockstep/schema/values/records.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class RunSink {
  public:
@@ -42,4 +42,4 @@ class RunSink {
   virtual void end(const std::string& status, const Failure& failure, double time) = 0;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

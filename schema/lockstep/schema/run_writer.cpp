@@ -8,7 +8,7 @@
 #include <lockstep/schema/values/text.hpp>
 #include <unordered_set>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 std::string new_uuid() { return to_string(boost::uuids::random_generator()()); }
@@ -236,4 +236,4 @@ void RunWriter::end(const std::string& status, const Failure& failure, double ti
   state_->commit();
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

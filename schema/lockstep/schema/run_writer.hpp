@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class RunWriter final : public RunSink {
  public:
@@ -40,4 +40,4 @@ class RunWriter final : public RunSink {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

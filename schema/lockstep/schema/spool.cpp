@@ -5,7 +5,7 @@
 #include <lockstep/schema/values/packing.hpp>
 #include <system_error>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 // A record is its size, the call that it stands for, and that call's arguments.
@@ -227,4 +227,4 @@ void Spool::read(std::int64_t offset, std::string& bytes) const {
   bytes.resize(filled);
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -8,7 +8,7 @@
 #include <lockstep/schema/run_sink.hpp>
 #include <memory>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class Spool {
  public:
@@ -41,4 +41,4 @@ class Spool {
   Descriptor file_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -6,7 +6,7 @@
 #include <lockstep/schema/store.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 Store::Store(const std::filesystem::path& file)
     : connection_(std::make_shared<Connection>(
@@ -117,4 +117,4 @@ void Store::sync() {
   in_transaction(file, [&] { file.db().exec(mark_as_ours()); });
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

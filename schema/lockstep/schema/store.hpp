@@ -6,7 +6,7 @@
 #include <memory>
 #include <set>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class Connection;
 class Spool;
@@ -64,4 +64,4 @@ class Store {
   std::shared_ptr<Connection> connection_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

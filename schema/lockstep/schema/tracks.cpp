@@ -5,7 +5,7 @@
 #include <lockstep/schema/values/text.hpp>
 #include <span>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 constexpr std::string_view samples_prefix = "samples_";
@@ -122,4 +122,4 @@ Rows messages_received(const Archive& archive, std::int64_t run, std::int64_t ti
       {run, tick, agent});
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -5,7 +5,7 @@
 #include <array>
 #include <lockstep/schema/archive.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 struct Track {
   enum class Kind : std::uint8_t { field, environment, message, birth, death, role, metric, table };
@@ -57,4 +57,4 @@ std::optional<std::int64_t> next_sample(const Archive& archive, std::int64_t run
 Rows messages_received(const Archive& archive, std::int64_t run, std::int64_t tick,
                        std::int64_t agent);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -1,7 +1,7 @@
 // Models of awkward shapes, written as a user would. Each has the one parameter `size`.
 #pragma once
 
-#include <lockstep/model/model.hpp>
+#include <lockstep/kernel.hpp>
 #include <vector>
 
 std::vector<lockstep::Model> shapes();

@@ -1,28 +1,55 @@
 add_library(proper_use OBJECT misuse.cpp)
 target_link_libraries(proper_use PRIVATE lockstep::kernel)
 
-# Each misuse must fail to compile, and the first error must say what to do.
+# Each misuse must fail to compile with a model's usual flags, and the first error must name it.
 function(add_misuse_test name message)
-  add_test(NAME Misuse.${name} COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only
-    -Wfatal-errors -Werror=deprecated-declarations -Werror=unused-result -D${name} ${ARGN}
-    "-I${PROJECT_SOURCE_DIR}/kernel" "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp")
-  set_tests_properties(Misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
+  add_test(NAME Misuse.${name} COMMAND_EXPAND_LISTS COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20
+    -fsyntax-only -Wfatal-errors "$<TARGET_PROPERTY:lockstep_kernel,INTERFACE_COMPILE_OPTIONS>"
+    -D${name} ${ARGN} "-I${PROJECT_SOURCE_DIR}/kernel" "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp")
+  set_tests_properties(Misuse.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${message}")
 endfunction()
 
+add_misuse_test(ONE_MEMBER_TWICE "two_declarations_name_the_same_member")
+add_misuse_test(MUTABLE_PARAMS "a set-up is")
 add_misuse_test(UNREFERENCEABLE "only a type that declares `fields`")
 add_misuse_test(POINTER_FIELD "a field is a number")
 add_misuse_test(MUTATING_GETTER "const getter")
-add_misuse_test(ACTING_WATCHER "a watcher's nothing")
-add_misuse_test(PRIVATE_LISTENER "must be a public base")
-add_misuse_test(PARALLEL_WRITER "was given, as const")
-add_misuse_test(MUTATING_VISITOR "(read-only|const-qualified)")
-add_misuse_test(LOST_NEXT_VALUE "only sim.activate_parallel")
-add_misuse_test(PROCEDURE_AS_HOOK "start one with self.spawn")
 add_misuse_test(PAYLOAD_WITHOUT_FIELDS "a message is a")
-add_misuse_test(MUTABLE_PARAMS "a set-up is")
+
+add_misuse_test(PROCEDURE_AS_HOOK "start one with self.spawn")
+add_misuse_test(MISSPELT_HOOK "misspelling of `activate`")
+add_misuse_test(HOOK_WITH_CONTEXT "`activate` takes a lockstep::Self& or nothing")
+add_misuse_test(PRIVATE_HOOK "`end` must be public")
+add_misuse_test(MISSPELT_PART "misspelling of `on_answer`")
+add_misuse_test(PROCEDURE_AS_PART "a part of a skill cannot be a procedure")
+
+add_misuse_test(ACTING_WATCHER "a watcher's method takes no arguments")
+add_misuse_test(MISSPELT_OBSERVE "misspelling of `observe`")
+add_misuse_test(CHANGING_WATCHER "const")
+add_misuse_test(PRIVATE_LISTENER "must be a public base")
+
+add_misuse_test(TWO_METHODS "give each method its own activator")
+add_misuse_test(LOST_NEXT_VALUE "only sim.activate_parallel")
+add_misuse_test(TOO_FEW_ARGUMENTS "takes more arguments than the activator was given")
+add_misuse_test(TOO_MANY_ARGUMENTS "was given more arguments than the method takes")
+add_misuse_test(SWAPPED_ARGUMENTS "in type or in order")
+add_misuse_test(CHANGED_COPY "keeps a const copy")
+add_misuse_test(NO_SELF "first parameter must be a lockstep::Self&")
+add_misuse_test(PARALLEL_METHOD "give it to sim.activate_parallel")
+add_misuse_test(SERIAL_METHOD "must be a lockstep::ParallelSelf&")
+add_misuse_test(PARALLEL_WRITER "takes its context as const")
+add_misuse_test(COPIED_AGENT "take it by reference")
+add_misuse_test(MUTATING_VISITOR "(read-only|const-qualified)")
+add_misuse_test(COPIED_RANDOM "take it as a Random&")
+
 add_misuse_test(REAL_TICKS "ticks are whole numbers")
+add_misuse_test(REAL_TIMEOUT "ticks are whole numbers")
+add_misuse_test(REAL_EVENT "ticks are whole numbers")
+add_misuse_test(REAL_REACH "a whole number of cells")
 add_misuse_test(UNAWAITED_RACE "co_await it")
+add_misuse_test(UNAWAITED_SLEEP "co_await it")
 add_misuse_test(SELF_BY_REFERENCE "takes its Self by value")
+
 add_misuse_test(FAST_MATH "irreproducible" -ffast-math)
 add_misuse_test(FINITE_MATH "irreproducible" -ffinite-math-only)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

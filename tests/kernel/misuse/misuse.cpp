@@ -1,72 +1,102 @@
-// Compiles as it is. Each macro turns on one mistake, which must then stop the compiler.
+// Compiles as it is. Each macro adds one mistake, which must then stop the compiler.
 #include <lockstep/spaces.hpp>
 
 namespace {
+
+using namespace lockstep;
+
+struct Params {
+  double beta = 0;
+  double gamma = 0;
+  static constexpr auto params = lockstep::params(
+#ifdef ONE_MEMBER_TWICE
+      param("delta", &Params::beta),
+#endif
+      param("beta", &Params::beta), param("gamma", &Params::gamma));
+};
 
 struct Walker {
   int steps = 0;
   int* pointer = nullptr;
 
   void walk() { ++steps; }
-#ifdef PARALLEL_WRITER
-  void stride(lockstep::ParallelSelf& /*self*/, lockstep::Layer<int>& mud) { mud[{}] = ++steps; }
-#else
-  void stride(lockstep::ParallelSelf& /*self*/, const lockstep::Layer<int>& mud) {
-    steps += mud[{}];
-  }
-#endif
-#ifdef LOST_NEXT_VALUE
-  [[nodiscard]] Walker rest() const { return {}; }
-#else
-  void rest() { steps = 0; }
-#endif
-#ifdef PROCEDURE_AS_HOOK
-  lockstep::Procedure<> activate(lockstep::Self self) { co_await self.sleep(1); }
-#endif
+  void stay() { steps = 0; }
   int take() { return steps++; }
+  [[nodiscard]] Walker next() const { return *this; }
+  void dig(Self& /*self*/, Layer<int>& mud, const Params& /*params*/) { mud[{}] = ++steps; }
+  void tune(Self& /*self*/, Params& params) const { params.beta = steps; }
+  void stride(ParallelSelf& /*self*/, const Layer<int>& mud) { steps += mud[{}]; }
+  void trample(ParallelSelf& /*self*/, Layer<int>& mud) { mud[{}] = ++steps; }
+  void climb(const Layer<int>& mud) { steps += mud[{}]; }
 
 #if defined(POINTER_FIELD)
-  static constexpr auto fields = lockstep::fields(lockstep::field("p", &Walker::pointer));
+  static constexpr auto fields = lockstep::fields(field("p", &Walker::pointer));
 #elif defined(MUTATING_GETTER)
-  static constexpr auto fields = lockstep::fields(lockstep::field("take", &Walker::take));
+  static constexpr auto fields = lockstep::fields(field("take", &Walker::take));
 #elif !defined(UNREFERENCEABLE)
-  static constexpr auto fields = lockstep::fields(lockstep::field("steps", &Walker::steps));
+  static constexpr auto fields = lockstep::fields(field("steps", &Walker::steps));
+#endif
+};
+
+struct Egg {
+#if defined(PROCEDURE_AS_HOOK)
+  Procedure<> activate(Self self) { co_await self.sleep(1); }
+#elif defined(MISSPELT_HOOK)
+  void activte(Self& self);
+#elif defined(HOOK_WITH_CONTEXT)
+  void activate(Self& self, int warmth);
+#elif defined(PRIVATE_HOOK)
+ private:
+  void end(Self& self);
+#endif
+};
+
+struct Errand {
+  static void start(Task& /*task*/) {}
+#if defined(MISSPELT_PART)
+  void on_anwser(Task& task, const Reply& reply);
+#elif defined(PROCEDURE_AS_PART)
+  Procedure<> on_answer(Task& task, const Reply& reply);
 #endif
 };
 
 #ifdef PRIVATE_LISTENER
-struct Onlooker : lockstep::Watcher, private lockstep::MessageListener {
+struct Onlooker : Watcher, private MessageListener {
 #else
-struct Onlooker final : lockstep::Watcher, lockstep::MessageListener {
+struct Onlooker final : Watcher, MessageListener {
 #endif
   int looks = 0;
 
-#ifdef ACTING_WATCHER
-  void observe(lockstep::Self& self) { self.sim.halt(); }
+#if defined(ACTING_WATCHER)
+  void observe(Self& self) { self.sim.halt(); }
+#elif defined(MISSPELT_OBSERVE)
+  void obsreve();
+#elif defined(CHANGING_WATCHER)
+void observe() { sim().halt(); }
 #else
-  void observe() { ++looks; }
+void observe() { ++looks; }
 #endif
 };
 
 #ifdef SELF_BY_REFERENCE
-[[maybe_unused]] lockstep::Procedure<> listen(lockstep::Self& self, std::string word) {
+[[maybe_unused]] Procedure<> listen(Self& self, std::string word) {
 #else
-[[maybe_unused]] lockstep::Procedure<> listen(lockstep::Self self, std::string word) {
+[[maybe_unused]] Procedure<> listen(Self self, std::string word) {
 #endif
-#ifdef OWNING_EVALUATOR
-  co_await self.wait(lockstep::any_subject, [word](const auto& s) { return s.subject() == word; });
-#else
-  co_await self.wait(lockstep::any_subject, [&](const auto& s) { return s.subject() == word; });
-#endif
-}
-
-[[maybe_unused]] lockstep::Procedure<> nap(lockstep::Self self) {
-#if defined(REAL_TICKS)
-  co_await self.sleep(self.random.exponential());
+#if defined(OWNING_EVALUATOR)
+  co_await self.wait(any_subject, [word](const auto& s) { return s.subject() == word; });
+#elif defined(REAL_TICKS)
+  co_await self.sleep(0.9);
+#elif defined(REAL_TIMEOUT)
+co_await self.wait(any_subject, {.timeout = self.random.exponential()});
 #elif defined(UNAWAITED_RACE)
-  self.race(self.sleep(1), self.sleep(2));
+self.race(self.sleep(1), self.sleep(2));
+#elif defined(UNAWAITED_SLEEP)
+self.sleep(1);
+#elif defined(COPIED_RANDOM)
+[](Random random) { return random.bits(); }(self.random);
 #endif
-  co_await self.sleep(1);
+  co_await self.wait(any_subject, [&](const auto& s) { return s.subject() == word; });
 }
 
 struct Word {
@@ -76,23 +106,50 @@ struct Word {
 };
 
 #ifdef MUTABLE_PARAMS
-void set_up(lockstep::Simulation& sim, lockstep::NoParams& /*params*/) {
+void set_up(Simulation& sim, Params& params) {
 #else
-void set_up(lockstep::Simulation& sim, const lockstep::NoParams& /*params*/) {
+void set_up(Simulation& sim, const Params& params) {
 #endif
-  sim.activate<&Walker::rest>(sim.role("group", "walker"));
-  const lockstep::Address walker = sim.launch(Walker{});
-  sim.from_outside().send(walker, Word{});
-#ifdef MUTATING_VISITOR
-  sim.add<lockstep::Grid>("grid").for_each_neighbour<Walker>(
-      walker, 1, [](auto& other, const auto&) { other.steps = 0; });
-#endif
-  sim.activate<&Walker::walk>(sim.role("group", "walker"));
-  sim.activate_parallel<&Walker::stride>(sim.role("group", "walker"), {},
-                                         sim.add<lockstep::Layer<int>>("mud"));
+  const Role role = sim.role("group", "walker");
+  auto& mud = sim.add<Layer<int>>("mud");
+  [[maybe_unused]] auto& grid = sim.add<Grid>("grid");
+  sim.activate<&Walker::dig>(role, mud, params);
+  sim.activate_parallel<&Walker::stride>(role, mud);
+  sim.from_outside().send(sim.launch(Egg{}), Word{});
   sim.watch(Onlooker{});
+  TaskAgent().learn(sim.skill("errand"), Errand{});
+
+#if defined(TWO_METHODS)
+  sim.activate<&Walker::walk, &Walker::stay>(role);
+#elif defined(LOST_NEXT_VALUE)
+  sim.activate<&Walker::next>(role);
+#elif defined(TOO_FEW_ARGUMENTS)
+sim.activate<&Walker::dig>(role, mud);
+#elif defined(TOO_MANY_ARGUMENTS)
+sim.activate<&Walker::tune>(role, params, mud);
+#elif defined(SWAPPED_ARGUMENTS)
+sim.activate<&Walker::dig>(role, params, mud);
+#elif defined(CHANGED_COPY)
+sim.activate<&Walker::tune>(role, params);
+#elif defined(NO_SELF)
+sim.activate<&Walker::climb>(role, mud);
+#elif defined(PARALLEL_METHOD)
+sim.activate<&Walker::stride>(role, mud);
+#elif defined(SERIAL_METHOD)
+sim.activate_parallel<&Walker::dig>(role, mud, params);
+#elif defined(PARALLEL_WRITER)
+sim.activate_parallel<&Walker::trample>(role, mud);
+#elif defined(COPIED_AGENT)
+sim.activate<Walker>(role, [](Walker walker) { walker.walk(); });
+#elif defined(REAL_EVENT)
+sim.activate([](Simulation&) {}, {.from = params.beta});
+#elif defined(REAL_REACH)
+grid.for_each_neighbour(outside, 1.5, [](auto) {});
+#elif defined(MUTATING_VISITOR)
+grid.for_each_neighbour<Walker>(outside, 1, [](auto& other, const auto&) { other.steps = 0; });
+#endif
 }
 
-[[maybe_unused]] lockstep::Model model() { return {.name = "walk", .set_up = set_up}; }
+[[maybe_unused]] Model model() { return {.name = "walk", .set_up = set_up}; }
 
 }  // namespace

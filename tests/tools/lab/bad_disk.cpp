@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <map>
 #include <mutex>
 

@@ -1,6 +1,6 @@
 // A model with the faults that users really make, one at a time.
 #pragma once
 
-#include <lockstep/model/model.hpp>
+#include <lockstep/kernel.hpp>
 
 lockstep::Model faulty_model();

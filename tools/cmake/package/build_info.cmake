@@ -30,7 +30,7 @@ string(STRIP "${flags}" flags)
 
 file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT [[
 #include <lockstep/common/build_info.hpp>
-lockstep::BuildInfo lockstep::build_info() {
+lockstep::detail::BuildInfo lockstep::detail::build_info() {
   return {"@commit@", @dirty@, R"fact(@compiler@)fact", R"fact(@flags@)fact"};
 }
 ]])

@@ -4,7 +4,7 @@
 #include <map>
 #include <string_view>
 
-namespace lockstep::assets {
+namespace lockstep::detail::assets {
 
 // The report's page, and Chart.js.
 extern const char* const html;
@@ -15,4 +15,4 @@ extern const char* const chart;
 /// The project that `new` writes: contents by path.
 std::map<std::string_view, std::string_view> starter();
 
-}  // namespace lockstep::assets
+}  // namespace lockstep::detail::assets

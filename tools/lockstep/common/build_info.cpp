@@ -2,4 +2,4 @@
 // takes this file only if nothing else defines the function.
 #include <lockstep/common/build_info.hpp>
 
-lockstep::BuildInfo lockstep::build_info() { return {"", false, "", ""}; }
+lockstep::detail::BuildInfo lockstep::detail::build_info() { return {"", false, "", ""}; }

@@ -1,7 +1,7 @@
 // Where a program's source came from, and how it was compiled.
 #pragma once
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct BuildInfo {
   const char* git_commit;
@@ -13,4 +13,4 @@ struct BuildInfo {
 /// Generated for each program by lockstep_add_executable.
 BuildInfo build_info();
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

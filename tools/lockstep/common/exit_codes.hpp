@@ -1,7 +1,7 @@
 // The exit codes of every command.
 #pragma once
 
-namespace lockstep {
+namespace lockstep::detail {
 
 inline constexpr int exit_ok = 0;
 inline constexpr int exit_different = 1;
@@ -9,4 +9,4 @@ inline constexpr int exit_refused = 2;
 inline constexpr int exit_failed = 3;
 inline constexpr int exit_signalled = 128;  ///< Plus the signal's number.
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

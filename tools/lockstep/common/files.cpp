@@ -10,7 +10,7 @@
 #include <lockstep/core/errors.hpp>
 #include <lockstep/schema/file/companions.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // While it exists, a signal that ends the process removes a file first.
@@ -78,4 +78,4 @@ void replace_file(const std::filesystem::path& file,
   }
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,10 +5,10 @@
 #include <functional>
 #include <iosfwd>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// An existing file is replaced only once the new one is whole.
 void replace_file(const std::filesystem::path& file,
                   const std::function<void(std::ostream&)>& write);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

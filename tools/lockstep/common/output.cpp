@@ -3,11 +3,11 @@
 #include <cmath>
 #include <iostream>
 #include <lockstep/common/output.hpp>
-#include <lockstep/fields/json_text.hpp>
+#include <lockstep/values/fields/json_text.hpp>
 #include <nlohmann/json.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Cells = std::vector<std::string>;
@@ -219,4 +219,4 @@ void append_json_value(const schema::Value& value, std::string& out) {
   append_cell(value, out, "null", "1e999", append_json_string);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

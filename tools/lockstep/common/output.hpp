@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// JSON for output, whose keys keep their order.
 using Report = nlohmann::ordered_json;
@@ -55,4 +55,4 @@ Report to_report(const schema::Value& value);
 /// Unlike a Report, this text can hold infinities.
 void append_json_value(const schema::Value& value, std::string& out);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

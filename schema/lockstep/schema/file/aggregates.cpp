@@ -4,7 +4,7 @@
 #include <lockstep/schema/file/aggregates.hpp>
 #include <stdexcept>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 // An exception must not pass through SQLite.
@@ -51,4 +51,4 @@ void add_aggregate(sqlite3* db, const Aggregate& aggregate) {
                              [](void* copy) { delete static_cast<Aggregate*>(copy); });
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -6,7 +6,7 @@
 
 struct sqlite3;
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// The state of one aggregate over one group of rows.
 class Accumulator {
@@ -29,4 +29,4 @@ struct Aggregate {
 
 void add_aggregate(sqlite3* db, const Aggregate& aggregate);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <thread>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 using namespace std::chrono_literals;
@@ -162,4 +162,4 @@ bool has_writer(const std::string& database, std::int64_t run) {
   return file ? file.is_locked(run) : errno != ENOENT;
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

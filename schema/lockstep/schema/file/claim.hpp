@@ -7,7 +7,7 @@
 
 #include <lockstep/schema/file/posix.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 inline constexpr const char* claim_suffix = "-lock";
 
@@ -44,4 +44,4 @@ bool was_abandoned_elsewhere(const std::string& database);
 bool has_writer(const std::string& database);
 bool has_writer(const std::string& database, std::int64_t run);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

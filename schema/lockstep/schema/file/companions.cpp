@@ -5,7 +5,7 @@
 #include <lockstep/schema/file/companions.hpp>
 #include <lockstep/schema/values/records.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 void refuse_companion_name(const std::filesystem::path& file) {
   std::error_code ignored;
@@ -35,4 +35,4 @@ void refuse_to_overwrite(const std::filesystem::path& file) {
   }
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

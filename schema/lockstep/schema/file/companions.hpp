@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// Refuses a name that belongs to a database's log or lock, whether or not that exists just now.
 void refuse_companion_name(const std::filesystem::path& file);
@@ -11,4 +11,4 @@ void refuse_companion_name(const std::filesystem::path& file);
 /// The same, and also refuses any file of SQLite's.
 void refuse_to_overwrite(const std::filesystem::path& file);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -6,7 +6,7 @@
 #include <lockstep/schema/values/records.hpp>
 #include <thread>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 sqlite3_file& file_of(SQLite::Database& db) {
@@ -78,4 +78,4 @@ void rethrow_naming(const std::string& file) {
   }
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

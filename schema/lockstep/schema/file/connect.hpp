@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <string>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 inline constexpr int application_id = 0x4c6b5374;  // "LkSt"
 
@@ -49,4 +49,4 @@ auto naming(const std::string& file, auto work) {
   }
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <lockstep/schema/file/file_tracker.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 namespace fs = std::filesystem;
@@ -106,4 +106,4 @@ void FileTracker::remove_old_log() {
   if (id_of(path_ + "-shm") == log_index_) unlink((path_ + "-shm").c_str());
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <thread>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class FileTracker {
  public:
@@ -53,4 +53,4 @@ class FileTracker {
   std::thread thread_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -10,7 +10,7 @@
 #include <string>
 #include <utility>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// Tells files apart, whatever they are called.
 using FileId = std::pair<dev_t, ino_t>;
@@ -73,4 +73,4 @@ class Descriptor {
   int number_ = -1;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -2,7 +2,7 @@
 #include <lockstep/schema/file/readable_file.hpp>
 #include <lockstep/schema/values/records.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 // A reader that may create nothing can still lock a byte of the folder.
@@ -92,4 +92,4 @@ void ReadableFile::check_unchanged() {
   seen_ = now;
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -4,7 +4,7 @@
 #include <lockstep/schema/file/connect.hpp>
 #include <lockstep/schema/file/posix.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class ReadableFile {
  public:
@@ -55,4 +55,4 @@ bool is_sealed(const std::string& path);
 /// too.
 void wait_for_moved_log(const std::string& path);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

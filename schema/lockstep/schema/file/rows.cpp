@@ -4,7 +4,7 @@
 #include <lockstep/schema/file/readable_file.hpp>
 #include <lockstep/schema/file/rows.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 // Throws a Refusal if the statement is at fault, and another error if the storage is.
@@ -124,4 +124,4 @@ std::string_view Rows::text(std::size_t column) const {
   return {static_cast<const char*>(bytes), static_cast<std::size_t>(size)};
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

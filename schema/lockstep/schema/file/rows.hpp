@@ -13,7 +13,7 @@
 struct sqlite3;
 struct sqlite3_stmt;
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class ReadableFile;
 
@@ -64,4 +64,4 @@ class Rows final : public RowSource {
   mutable std::string hex_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

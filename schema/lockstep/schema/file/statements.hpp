@@ -7,7 +7,7 @@
 #include <string>
 #include <unordered_map>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 inline void bind_cell(SQLite::Statement& statement, int place, const Cell& value) {
   std::visit(
@@ -61,4 +61,4 @@ class Statements {
   std::unordered_map<std::string, SQLite::Statement> prepared_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

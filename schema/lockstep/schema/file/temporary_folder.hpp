@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <system_error>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class TemporaryFolder {
  public:
@@ -29,4 +29,4 @@ class TemporaryFolder {
   std::string path_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -5,7 +5,7 @@
 #include <lockstep/schema/file/readable_file.hpp>
 #include <lockstep/schema/file/wal_checkpointer.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 WalCheckpointer::WalCheckpointer(SQLite::Database& db, FileTracker& tracker)
     : db_(db), tracker_(tracker), page_size_(db.execAndGet("PRAGMA page_size").getInt()) {
@@ -91,4 +91,4 @@ void WalCheckpointer::after_commit() {
   }
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -9,7 +9,7 @@
 #include <lockstep/schema/file/connect.hpp>
 #include <lockstep/schema/file/file_tracker.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class WalCheckpointer {
  public:
@@ -49,4 +49,4 @@ class WalCheckpointer {
   std::future<void> copying_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

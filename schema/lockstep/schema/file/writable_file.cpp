@@ -4,7 +4,7 @@
 #include <lockstep/schema/file/readable_file.hpp>
 #include <lockstep/schema/file/writable_file.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 void use_write_ahead_log(SQLite::Database& db) {
@@ -129,4 +129,4 @@ void WritableFile::copy_log_on_another_thread() {
   if (checkpointer_) checkpointer_->copy_on_another_thread();
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -6,7 +6,7 @@
 #include <lockstep/schema/file/wal_checkpointer.hpp>
 #include <lockstep/schema/values/records.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class WritableFile {
  public:
@@ -75,4 +75,4 @@ auto in_transaction(WritableFile& file, auto work) {
   }
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -4,7 +4,7 @@
 #include <lockstep/schema/file/statements.hpp>
 #include <lockstep/schema/layout/batch_statement.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 constexpr int first_column_parameter = 2;
@@ -60,4 +60,4 @@ void BatchStatement::run(std::int64_t run, const Batch& batch) {
   source_.feed(statement, batch);
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

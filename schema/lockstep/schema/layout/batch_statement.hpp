@@ -6,7 +6,7 @@
 #include <lockstep/schema/layout/batch_table.hpp>
 #include <map>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class BatchStatement {
  public:
@@ -32,4 +32,4 @@ class BatchStatement {
   std::map<std::vector<bool>, SQLite::Statement> statements_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

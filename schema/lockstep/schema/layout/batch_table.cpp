@@ -3,7 +3,7 @@
 
 #include <lockstep/schema/layout/batch_table.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 struct Table : sqlite3_vtab {
@@ -110,4 +110,4 @@ void BatchTable::feed(SQLite::Statement& statement, const Batch& rows) {
   statement.reset();
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

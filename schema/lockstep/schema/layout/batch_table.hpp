@@ -7,7 +7,7 @@
 #include <lockstep/schema/values/batch.hpp>
 #include <string>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// Its columns are v0, v1 and so on. It exists for one connection, and is in no file.
 class BatchTable {
@@ -28,4 +28,4 @@ class BatchTable {
   SQLite::Database& db_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -6,7 +6,7 @@
 #include <lockstep/schema/values/text.hpp>
 #include <set>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 std::vector<std::string> Layout::copied_columns(const std::string& table) {
   if (!add_users_columns(table, table, "source").empty()) create_views();
@@ -165,4 +165,4 @@ void Layout::copy_agent_ids(const StoredSeries& from) {
   }
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

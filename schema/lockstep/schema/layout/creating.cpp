@@ -6,7 +6,7 @@
 #include <lockstep/schema/sql.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 constexpr std::size_t most_columns = 1990;
@@ -183,4 +183,4 @@ StoredSeries Layout::prepare(const StoredSeries& wanted) {
   return *series;
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -2,7 +2,7 @@
 #include <charconv>
 #include <lockstep/schema/layout/digest_sink.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 constexpr std::size_t hash_digits = 16;
@@ -112,4 +112,4 @@ void DigestSink::append(const Batch& batch) {
   });
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -5,7 +5,7 @@
 #include <lockstep/schema/layout/sink.hpp>
 #include <set>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class DigestSink final : public Sink {
  public:
@@ -40,4 +40,4 @@ class DigestSink final : public Sink {
   bool last_has_hashes_ = false;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

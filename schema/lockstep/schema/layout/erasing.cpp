@@ -5,7 +5,7 @@
 #include <lockstep/schema/layout/stored_series.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 void Layout::erase_ticks_from(std::int64_t run, std::int64_t tick) {
   // Neighbouring blocks go in one statement.
@@ -75,4 +75,4 @@ std::vector<Layout::RunTable> Layout::tables_of_runs(std::string_view file) {
   return tables;
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -4,7 +4,7 @@
 #include <lockstep/schema/layout/event_sinks.hpp>
 #include <lockstep/schema/values/batch_buffer.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 class EventSink : public Sink {
@@ -233,4 +233,4 @@ std::unique_ptr<Sink> life_sink(SQLite::Database& db, Statements& statements,
   return std::make_unique<LifeSink>(db, statements, columns);
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

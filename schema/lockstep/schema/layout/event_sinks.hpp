@@ -8,7 +8,7 @@
 #include <lockstep/schema/layout/sink.hpp>
 #include <memory>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// For rows whose first column is their key. The first event of a key adds the row, and a later
 /// one replaces its last `changing` columns.
@@ -19,4 +19,4 @@ std::unique_ptr<Sink> keyed_sink(SQLite::Database& db, const std::string& table,
 std::unique_ptr<Sink> life_sink(SQLite::Database& db, Statements& statements,
                                 const std::vector<ColumnLayout>& columns);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

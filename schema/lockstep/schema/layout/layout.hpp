@@ -8,7 +8,7 @@
 #include <lockstep/schema/values/records.hpp>
 #include <map>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 struct StoredSeries;
 
@@ -157,4 +157,4 @@ class Layout {
   mutable Statements statements_{db_};
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -2,7 +2,7 @@
 
 #include <lockstep/schema/layout/numbered_insert.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 // OR IGNORE also spares SQLite a journal for the statement.
@@ -54,4 +54,4 @@ void NumberedInsert::insert(Batch batch) {
   store_up_to(end, with_ids_);
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -7,7 +7,7 @@
 #include <lockstep/schema/layout/batch_table.hpp>
 #include <optional>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class NumberedInsert {
  public:
@@ -29,4 +29,4 @@ class NumberedInsert {
   std::optional<SQLite::Statement> without_ids_;  // Needs a column besides the key.
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -4,7 +4,7 @@
 #include <lockstep/schema/layout/layout.hpp>
 #include <lockstep/schema/layout/stored_series.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 const char* const Layout::params_of_run = "SELECT name, value FROM _params WHERE run = ?1";
 
@@ -78,4 +78,4 @@ Rows Layout::digests(std::int64_t run) const {
                {run});
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -9,7 +9,7 @@
 #include <lockstep/schema/values/text.hpp>
 #include <map>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 std::vector<ColumnLayout> integers(std::size_t count) { return {count, {"", SqlType::integer}}; }
@@ -266,4 +266,4 @@ std::unique_ptr<Sink> series_sink(SQLite::Database& db, Statements& statements, 
   return std::make_unique<TickSink>(db, statements, std::move(series), layout);
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -6,10 +6,10 @@
 #include <lockstep/schema/layout/stored_series.hpp>
 #include <memory>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// `series` must have the layout's columns.
 std::unique_ptr<Sink> series_sink(SQLite::Database& db, Statements& statements, StoredSeries series,
                                   const TableLayout& layout);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -3,7 +3,7 @@
 
 #include <lockstep/schema/values/batch.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class Sink {
  public:
@@ -26,4 +26,4 @@ class Sink {
   virtual void flush() {}
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

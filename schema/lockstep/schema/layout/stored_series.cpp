@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 constexpr std::size_t most_fields = 1900;  // SQLite allows 2,000 columns.
@@ -106,4 +106,4 @@ void check(const TableLayout& layout) {
   }
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -3,7 +3,7 @@
 
 #include <lockstep/schema/values/batch.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// Agents whose ids differ in no higher bit share a block. series_by_agent.sql has the same number.
 inline constexpr int bucket_bits = 10;
@@ -49,4 +49,4 @@ struct StoredSeries {
 /// Refuses names that no file could hold, before any file is touched.
 void check(const TableLayout& layout);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

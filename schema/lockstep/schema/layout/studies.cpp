@@ -5,7 +5,7 @@
 #include <lockstep/schema/sql.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 namespace {
 
@@ -125,4 +125,4 @@ Rows Layout::sampled_parts(std::int64_t run) const {
   return query("SELECT part FROM _sampled WHERE run = ?", {run});
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

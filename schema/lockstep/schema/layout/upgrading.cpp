@@ -9,7 +9,7 @@
 #include <lockstep/schema/values/batch_buffer.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 std::string old_rows(const std::string& series) { return identifier("_rows_" + series); }
@@ -119,4 +119,4 @@ void Layout::upgrade_series(const std::string& name,
   store();
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -8,7 +8,7 @@
 #include <lockstep/schema/layout/series_sinks.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 // For rows that are whole when they come, and are kept even if their tick fails.
@@ -70,4 +70,4 @@ void Layout::undeliver(std::int64_t run, std::int64_t tick) {
       {run, messages.id, tick});
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -12,7 +12,7 @@
 #include <variant>
 #include <vector>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 enum class SqlType : std::uint8_t { integer, real, text };
 
@@ -99,4 +99,4 @@ struct Batch {
   }
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

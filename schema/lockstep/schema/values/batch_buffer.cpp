@@ -2,7 +2,7 @@
 #include <lockstep/schema/values/batch_buffer.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 bool is_readable(const ColumnView& column, std::size_t begin, std::size_t end) {
@@ -114,4 +114,4 @@ std::optional<BatchBuffer> with_readable_text(const Batch& batch,
   return copy;
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

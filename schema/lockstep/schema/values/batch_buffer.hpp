@@ -4,7 +4,7 @@
 #include <lockstep/schema/values/batch.hpp>
 #include <optional>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 class BatchBuffer {
  public:
@@ -48,4 +48,4 @@ class BatchBuffer {
 std::optional<BatchBuffer> with_readable_text(const Batch& batch,
                                               const std::vector<ColumnLayout>& layout);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -6,7 +6,7 @@
 #include <lockstep/schema/values/batch.hpp>
 #include <lockstep/schema/values/records.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// Calls `visit` with the members of a record, whether it is const or not.
 template <class Record>
@@ -142,4 +142,4 @@ class Unpacker {
   const char* next_;
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// The request cannot be met, and the file is as it was. Any other exception is a storage failure.
 struct Refusal : std::runtime_error {
@@ -121,4 +121,4 @@ struct TickDigest {
   std::string parts{};
 };
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

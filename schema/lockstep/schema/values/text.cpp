@@ -5,7 +5,7 @@
 #include <boost/locale/utf.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 namespace {
 
 std::size_t valid_length(std::string_view text) {
@@ -40,4 +40,4 @@ std::string readable(std::string_view text) {
   return out.append(text);
 }
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

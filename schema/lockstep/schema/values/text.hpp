@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace lockstep::schema {
+namespace lockstep::detail::schema {
 
 /// A name as an SQL identifier.
 std::string identifier(std::string_view name);
@@ -18,4 +18,4 @@ bool is_utf8(std::string_view text);
 /// replacement character, this keeps different texts different.
 std::string readable(std::string_view text);
 
-}  // namespace lockstep::schema
+}  // namespace lockstep::detail::schema

@@ -8,7 +8,7 @@
 #include <lockstep/experiments/stored/divergence.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Tracer final : Watcher, TickListener {
@@ -163,4 +163,4 @@ std::string error_in_trace(const std::string& file) {
   return "";
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

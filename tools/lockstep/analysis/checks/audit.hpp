@@ -4,7 +4,7 @@
 #include <array>
 #include <lockstep/experiments/definition/experiment.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 enum class Factor : std::uint8_t { baseline, nothing, heap, threads, watchers, earlier_run, fma };
 
@@ -36,4 +36,4 @@ std::optional<Departure> compare_traces(const std::string& baseline, const std::
 /// The error with which a trace ends, if any.
 std::string error_in_trace(const std::string& file);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

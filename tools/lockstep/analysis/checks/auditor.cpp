@@ -7,7 +7,7 @@
 #include <lockstep/schema/file/temporary_folder.hpp>
 #include <thread>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // Tells a new process to run one trial. Its value is the factor's digit, then the trace's file.
@@ -96,4 +96,4 @@ bool run_if_audit_trial(const Experiment& experiment) {
   return true;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 
 #include <lockstep/analysis/checks/audit.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct FactorResult {
   Factor factor;
@@ -19,4 +19,4 @@ std::vector<FactorResult> audit_factors(const Experiment& experiment,
 /// If audit_factors() has started this process, writes the trace that it wants and returns true.
 bool run_if_audit_trial(const Experiment& experiment);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr std::size_t most_stretches = 25;
@@ -28,7 +28,7 @@ void note_tick(const Simulation& sim, Expectation& expectation) {
   auto& stretch = expectation.stretches[stretch_of(sim.now(), expectation.stretch_length)];
   for (const Digest::Part& part : sim.digest().parts)
     stretch[part.name] += Random(part.hash, sim.now()).bits();
-  for (const Metric& metric : sim.metrics()) {
+  for (const Metric& metric : sim.world().metrics.settled()) {
     std::string& text = expectation.metrics[metric.name] = "";
     std::visit([&](auto value) { append_json(value, text); }, metric.value);
   }
@@ -37,16 +37,16 @@ void note_tick(const Simulation& sim, Expectation& expectation) {
 // What `stats` would give, whatever the experiment's watchers are.
 void note_statistics(const Simulation& sim, Expectation& expectation) {
   std::set<std::string> fields;
-  for (const SpaceField& field : sim.environment().fields()) fields.insert(field.name);
-  for (const AgentType* type : sim.population().types()) {
+  for (const SpaceField& field : sim.world().environment.fields()) fields.insert(field.name);
+  for (const AgentType* type : sim.world().population.types()) {
     for (const FieldInfo& field : type->fields) fields.emplace(field.name);
   }
-  for (const AgentType* type : sim.population().types()) {
+  for (const AgentType* type : sim.world().population.types()) {
     for (const FieldInfo& field : type->fields) {
       if (field.read_as_reals == nullptr) fields.erase(std::string(field.name));
     }
   }
-  const std::vector<Role> roles = sim.organisation().named_roles();
+  const std::vector<Role> roles = sim.world().organisation.named_roles();
   for (const Role role : std::span(roles).first(std::min(roles.size(), most_roles))) {
     const auto note = [&, prefix = metric_prefix(sim, role)](const std::string& name, auto value) {
       append_json(value, expectation.metrics[fmt::format("{}.{}", prefix, name)] = "");
@@ -229,4 +229,4 @@ std::vector<std::string> Expectation::faults_of(const Expectation& actual) const
   return faults;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

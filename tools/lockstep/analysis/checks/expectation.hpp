@@ -4,7 +4,7 @@
 #include <lockstep/experiments/definition/experiment.hpp>
 #include <map>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct Expectation {
   /// For each part of the digest, one hash of its values at all ticks of a stretch.
@@ -38,4 +38,4 @@ struct Expectation {
 /// The fault of a run whose error is not the expected one. Either may be empty.
 std::string other_ending(const std::string& expected, const std::string& error);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,7 +5,7 @@
 #include <lockstep/analysis/exports/xml.hpp>
 #include <ostream>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 void write_junit(const std::vector<CheckResult>& results, std::ostream& out) {
   const auto failed = [](const CheckResult& result) { return !result.faults.empty(); };
@@ -27,4 +27,4 @@ void write_junit(const std::vector<CheckResult>& results, std::ostream& out) {
   out << "  </testsuite>\n</testsuites>\n";
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

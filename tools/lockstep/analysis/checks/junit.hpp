@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct CheckResult {
   std::string name;
@@ -15,4 +15,4 @@ struct CheckResult {
 
 void write_junit(const std::vector<CheckResult>& results, std::ostream& out);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

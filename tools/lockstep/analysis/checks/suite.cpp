@@ -6,7 +6,7 @@
 #include <lockstep/experiments/running/run_controller.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -19,7 +19,7 @@ bool is_experiment(const fs::path& path) {
 std::string keep(const Verification& verification, std::size_t run, const std::string& file,
                  const SuiteOptions& options) {
   const std::string& db = *options.keep_failures;
-  const detail::Shared<std::int64_t> id;
+  const Shared<std::int64_t> id;
   const Child::End end =
       Child([&] {
         Child::allow_seconds(options.rules.timeout);
@@ -102,4 +102,4 @@ std::vector<CheckResult> verify_suite(const std::vector<std::filesystem::path>& 
   return results;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

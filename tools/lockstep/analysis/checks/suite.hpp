@@ -3,7 +3,7 @@
 
 #include <lockstep/analysis/checks/verification.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// The experiment files among these files and under these folders, in order of their paths.
 std::vector<std::filesystem::path> find_experiments(const std::vector<std::string>& paths);
@@ -21,4 +21,4 @@ std::vector<CheckResult> verify_suite(const std::vector<std::filesystem::path>& 
                                       const Catalog& catalog, const SuiteOptions& options,
                                       const std::function<void(const CheckResult&)>& on_result);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <lockstep/experiments/processes/provenance.hpp>
 #include <lockstep/experiments/running/crash_site.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr std::size_t most_runs_named = 10;
@@ -95,8 +95,8 @@ std::string Verification::observe(std::size_t run) const {
   line.update(
       {{"ticks", seen.ticks}, {"fingerprint", seen.fingerprint}, {"history", seen.history()}});
   if (!seen.error.empty()) line["error"] = seen.error;
-  return json_line(Json{detail::seconds_since(begun), faults_of(run, seen),
-                        plan_ ? json_line(line) : seen.text()});
+  return json_line(
+      Json{seconds_since(begun), faults_of(run, seen), plan_ ? json_line(line) : seen.text()});
 }
 
 std::vector<std::string> Verification::faults_of(std::size_t run, const Expectation& seen) const {
@@ -170,4 +170,4 @@ CheckResult Verification::conclude() {
   return result_;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <lockstep/experiments/plans/plan.hpp>
 #include <lockstep/experiments/processes/child.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 inline constexpr std::string_view expectation_ending = ".expected.json";
 
@@ -60,4 +60,4 @@ class Verification {
   std::map<Json, Json> expected_runs_;  // By identity.
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,8 +1,8 @@
 #include <lockstep/analysis/comparison/comparison.hpp>
-#include <lockstep/model/input.hpp>
+#include <lockstep/values/input/input.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Json inputs_of(const StoredRun& run) {
@@ -108,4 +108,4 @@ Comparison compare(const StoredRun& a, const StoredRun& b) {
   return comparison;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -7,7 +7,7 @@
 #include <lockstep/experiments/stored/stored_run.hpp>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// What vouches for the ticks of two runs that are identical.
 enum class Proof : std::uint8_t { digests, rerun, same_code_and_inputs };
@@ -38,4 +38,4 @@ std::map<std::string, Tick> differing_parts(const StoredRun& a, const StoredRun&
 /// Set if the runs differ in length, status or error.
 std::optional<Divergence> compare_endings(const StoredRun& a, const StoredRun& b);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,10 +1,10 @@
 #include <cmath>
 #include <lockstep/analysis/comparison/evidence.hpp>
-#include <lockstep/fields/hashing.hpp>
-#include <lockstep/model/input.hpp>
+#include <lockstep/values/fields/hashing.hpp>
+#include <lockstep/values/input/input.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // Exact for every integer and every double.
@@ -160,4 +160,4 @@ Findings find_differences(const Evidence& a, const Evidence& b, const SearchOpti
   return findings;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

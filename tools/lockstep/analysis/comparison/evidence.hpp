@@ -7,7 +7,7 @@
 #include <lockstep/core/identity.hpp>
 #include <lockstep/schema/tracks.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 using schema::Track;
 
@@ -100,4 +100,4 @@ bool shows(const Track& track, const std::string& part);
 /// Lays the tracks that both have side by side.
 Findings find_differences(const Evidence& a, const Evidence& b, const SearchOptions& options);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

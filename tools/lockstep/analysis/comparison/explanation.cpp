@@ -8,7 +8,7 @@
 #include <lockstep/experiments/running/crash_site.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Reason = Divergence::Reason;
@@ -294,4 +294,4 @@ Explanation explain(const StoredRun& a, const StoredRun& b, Comparison& comparis
   return Explainer(a, b, comparison, catalog, patience).explain();
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

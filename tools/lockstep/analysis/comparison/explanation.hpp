@@ -5,7 +5,7 @@
 #include <lockstep/analysis/comparison/evidence.hpp>
 #include <lockstep/experiments/definition/catalog.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct Explanation {
   enum class Source : std::uint8_t { none, record, rerun };
@@ -43,4 +43,4 @@ Explanation explain(const StoredRun& a, const StoredRun& b, Comparison& comparis
 Explanation compare_within(const Tolerance& tolerance, const StoredRun& a, const StoredRun& b,
                            Comparison& comparison);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <lockstep/analysis/comparison/presentation.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Report to_json(const StoredRun& run) {
@@ -256,4 +256,4 @@ std::string to_text(const ComparedRuns& runs) {
   return text + side_by_side(runs);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

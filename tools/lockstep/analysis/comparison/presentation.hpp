@@ -4,7 +4,7 @@
 #include <lockstep/analysis/comparison/explanation.hpp>
 #include <lockstep/common/output.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct ComparedRuns {
   const StoredRun& a;
@@ -17,4 +17,4 @@ struct ComparedRuns {
 Report to_json(const ComparedRuns& runs);
 std::string to_text(const ComparedRuns& runs);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

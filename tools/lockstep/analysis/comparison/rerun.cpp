@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 schema::Value value_at(const Column& column, std::size_t row) {
@@ -33,7 +33,7 @@ class Rerun::EventCollector final : public Watcher,
 
   void on_birth(Address agent) override {
     if (!is_collecting) return;
-    const Population& population = sim().population();
+    const Population& population = sim().world().population;
     const std::string_view name = population.name(agent);
     note(Track::Kind::birth, {agent.id, 0}, "",
          fmt::format("{}{}{}", population.chunk(population.find(agent)).type.name,
@@ -63,7 +63,7 @@ class Rerun::EventCollector final : public Watcher,
   }
 
   void conclude() {
-    for (const Metric& metric : sim().metrics()) {
+    for (const Metric& metric : sim().world().metrics.settled()) {
       std::visit([&](auto value) { note(Track::Kind::metric, {}, metric.name, value); },
                  metric.value);
     }
@@ -92,7 +92,7 @@ Rerun::Rerun(const StoredRun& run, const Catalog& catalog, Clock::time_point dea
       experiment_(unwatched(run, catalog)),
       collector_(&trial_.sim.watch(EventCollector())) {
   collector_->is_collecting = collect_set_up;
-  trial_.sim.use_threads(detail::Workers::cores());
+  trial_.sim.use_threads(Workers::cores());
   trial_.set_up_silently();
   trial_.sim.start();
   collector_->conclude();
@@ -131,10 +131,10 @@ void Rerun::confirm() {
 std::vector<Track> Rerun::tracks() const {
   using enum Track::Kind;
   std::set<Track> all{{message}, {birth}, {death}, {role}, {metric}};
-  for (const AgentType* type : sim().population().types()) {
+  for (const AgentType* type : sim().world().population.types()) {
     for (const FieldInfo& info : type->fields) all.insert({field, "", std::string(info.name)});
   }
-  for (const auto& feature : sim().environment().features()) {
+  for (const auto& feature : sim().world().environment.features()) {
     for (const auto& column : feature->columns()) {
       if (!column.is_key) all.insert({environment, feature->name(), column.name});
     }
@@ -144,7 +144,7 @@ std::vector<Track> Rerun::tracks() const {
 
 std::vector<std::string> Rerun::keys(const Track& track) const {
   std::vector<std::string> names;
-  for (const auto& column : sim().environment().find(track.source).columns()) {
+  for (const auto& column : sim().world().environment.find(track.source).columns()) {
     if (column.is_key) names.push_back(column.name);
   }
   return names;
@@ -162,7 +162,7 @@ Cursor Rerun::read(const Track& track) const {
 }
 
 Cursor Rerun::read_field(const std::string& name) const {
-  const Population& population = sim().population();
+  const Population& population = sim().world().population;
   return [&population, name, rest = std::span(population.everyone()), run = AgentRun(),
           values = Column(), row = std::size_t{0}](Entry& entry) mutable {
     for (; row == values.size(); rest = rest.subspan(1)) {
@@ -183,7 +183,7 @@ Cursor Rerun::read_field(const std::string& name) const {
 }
 
 Cursor Rerun::read_feature(const Track& track) const {
-  const Feature& feature = sim().environment().find(track.source);
+  const Feature& feature = sim().world().environment.find(track.source);
   const auto columns = feature.columns();
   const auto index =
       std::ranges::find(columns, track.column, &Feature::Attribute::name) - columns.begin();
@@ -203,4 +203,4 @@ std::optional<std::vector<ReceivedMessage>> Rerun::received(Address agent, Tick 
   return messages;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

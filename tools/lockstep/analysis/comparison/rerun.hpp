@@ -6,7 +6,7 @@
 #include <lockstep/experiments/running/trial.hpp>
 #include <lockstep/experiments/stored/stored_run.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// As evidence, it shows the present state, and the events of the step that collect_step_to() took.
 /// If it cannot reproduce the stored run, it throws an exception that says why.
@@ -51,4 +51,4 @@ class Rerun final : public Evidence {
   EventCollector* collector_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,7 +1,7 @@
 #include <lockstep/analysis/comparison/stored_evidence.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // Rows without keys are `numbered` within their tick.
@@ -104,4 +104,4 @@ bool have_same_watchers(const StoredRun& a, const StoredRun& b) {
   return a.experiment().value("watchers", Json()) == b.experiment().value("watchers", Json());
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

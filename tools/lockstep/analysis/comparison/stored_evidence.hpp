@@ -4,7 +4,7 @@
 #include <lockstep/analysis/comparison/evidence.hpp>
 #include <lockstep/experiments/stored/stored_run.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class StoredEvidence final : public Evidence {
  public:
@@ -34,4 +34,4 @@ class StoredEvidence final : public Evidence {
 
 bool have_same_watchers(const StoredRun& a, const StoredRun& b);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,7 +5,7 @@
 #include <lockstep/analysis/comparison/stored_evidence.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // The digests prove that this part differs. Returns whether the recorded values show a difference
@@ -82,4 +82,4 @@ Explanation compare_within(const Tolerance& tolerance, const StoredRun& a, const
   return explanation;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

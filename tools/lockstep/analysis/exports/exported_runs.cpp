@@ -5,7 +5,7 @@
 #include <lockstep/analysis/selection/run_selection.hpp>
 #include <lockstep/analysis/statistics/sql_aggregates.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 ExportedRuns::ExportedRuns(const std::vector<std::string>& names, const std::string& db)
     : file(locate_group(names[0], db).file), archive(open_with_statistics(file)) {
@@ -37,4 +37,4 @@ std::int64_t ExportedRuns::only_run() const {
   return *runs.begin();
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

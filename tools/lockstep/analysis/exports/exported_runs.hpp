@@ -3,7 +3,7 @@
 
 #include <lockstep/analysis/selection/run_group.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct ExportedRuns {
   /// `db` is the file of names that give none. Notes on absent runs go to standard error.
@@ -19,4 +19,4 @@ struct ExportedRuns {
   bool has_other_builds = false;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -10,7 +10,7 @@
 #include <ranges>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // The run, the agent and the build come first.
@@ -173,4 +173,4 @@ bool RunRows::next() {
   return false;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

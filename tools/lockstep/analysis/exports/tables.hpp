@@ -3,7 +3,7 @@
 
 #include <lockstep/analysis/selection/run_group.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class RunRows final : public schema::RowSource {
  public:
@@ -44,4 +44,4 @@ class RunRows final : public schema::RowSource {
   std::map<std::int64_t, Source>::const_iterator current_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

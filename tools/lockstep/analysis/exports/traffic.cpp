@@ -5,7 +5,7 @@
 #include <ostream>
 #include <span>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 struct Key {
@@ -79,4 +79,4 @@ void write_trace_events(const schema::Archive& archive, std::int64_t run, std::o
   out << "\n]}\n";
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

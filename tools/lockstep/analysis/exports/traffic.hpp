@@ -4,7 +4,7 @@
 #include <iosfwd>
 #include <lockstep/schema/archive.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// A node for each agent, and an edge for each sender, receiver and subject.
 void write_graphml(const schema::Archive& archive, std::int64_t run, std::ostream& out);
@@ -12,4 +12,4 @@ void write_graphml(const schema::Archive& archive, std::int64_t run, std::ostrea
 /// Tasks, procedures and messages, in Chrome's trace format.
 void write_trace_events(const schema::Archive& archive, std::int64_t run, std::ostream& out);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

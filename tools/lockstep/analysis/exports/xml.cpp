@@ -2,9 +2,9 @@
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <lockstep/analysis/exports/xml.hpp>
 #include <lockstep/common/output.hpp>
-#include <lockstep/fields/json_text.hpp>
+#include <lockstep/values/fields/json_text.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 std::string xml_text(std::string_view text) {
   std::string legal = as_utf8(printable(text));
@@ -14,4 +14,4 @@ std::string xml_text(std::string_view text) {
   return boost::property_tree::xml_parser::encode_char_entities(legal);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 
 #include <lockstep/analysis/report/parts.hpp>
 
-namespace lockstep::page {
+namespace lockstep::detail::page {
 namespace {
 
 constexpr std::size_t most_bins = 24;
@@ -98,4 +98,4 @@ Report distributions(const std::deque<StoredRun>& runs) {
   return charts;
 }
 
-}  // namespace lockstep::page
+}  // namespace lockstep::detail::page

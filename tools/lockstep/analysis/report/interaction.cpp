@@ -6,7 +6,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace lockstep::page {
+namespace lockstep::detail::page {
 namespace {
 
 std::string label_of(const StoredRun& run, std::int64_t agent) {
@@ -132,4 +132,4 @@ Report timeline(const StoredRun& run) {
   return part;
 }
 
-}  // namespace lockstep::page
+}  // namespace lockstep::detail::page

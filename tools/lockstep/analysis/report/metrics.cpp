@@ -6,7 +6,7 @@
 #include <lockstep/analysis/statistics/inference.hpp>
 #include <lockstep/analysis/statistics/metric_values.hpp>
 
-namespace lockstep::page {
+namespace lockstep::detail::page {
 namespace {
 
 constexpr std::size_t most_metrics = 120;
@@ -131,4 +131,4 @@ Report sweep(const RunGroup& group) {
   return part;
 }
 
-}  // namespace lockstep::page
+}  // namespace lockstep::detail::page

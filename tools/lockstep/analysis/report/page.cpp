@@ -3,7 +3,7 @@
 #include <lockstep/common/assets.hpp>
 #include <ostream>
 
-namespace lockstep::page {
+namespace lockstep::detail::page {
 
 void write(const Report& data, std::ostream& out) {
   // With no < in it, no text can end its script element.
@@ -21,4 +21,4 @@ void write(const Report& data, std::ostream& out) {
   out << rest;
 }
 
-}  // namespace lockstep::page
+}  // namespace lockstep::detail::page

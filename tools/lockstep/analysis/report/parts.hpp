@@ -7,7 +7,7 @@
 #include <lockstep/common/output.hpp>
 #include <lockstep/experiments/stored/stored_run.hpp>
 
-namespace lockstep::page {
+namespace lockstep::detail::page {
 
 /// A series of one run.
 struct Series {
@@ -40,4 +40,4 @@ Report sweep(const RunGroup& group);
 /// The whole page, with this data in it.
 void write(const Report& data, std::ostream& out);
 
-}  // namespace lockstep::page
+}  // namespace lockstep::detail::page

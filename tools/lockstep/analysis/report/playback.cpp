@@ -3,10 +3,10 @@
 
 #include <charconv>
 #include <lockstep/analysis/report/parts.hpp>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <set>
 
-namespace lockstep::page {
+namespace lockstep::detail::page {
 namespace {
 
 constexpr std::int64_t most_frames = 101;
@@ -210,4 +210,4 @@ Report playback(const StoredRun& run, std::size_t sharers, std::optional<Address
   return PlaybackBuilder(run, sharers, followed).describe();
 }
 
-}  // namespace lockstep::page
+}  // namespace lockstep::detail::page

@@ -7,7 +7,7 @@
 #include <lockstep/analysis/selection/run_selection.hpp>
 #include <lockstep/experiments/processes/provenance.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr std::size_t most_runs = 6;
@@ -134,4 +134,4 @@ Report report_data(const std::vector<std::string>& names, const std::string& db,
   return data;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <lockstep/analysis/report/parts.hpp>
 #include <lockstep/schema/values/text.hpp>
 
-namespace lockstep::page {
+namespace lockstep::detail::page {
 
 Series::Series(const StoredRun& run, std::string name)
     : run(run), name(std::move(name)), columns(run.archive().columns_of(this->name)) {
@@ -28,4 +28,4 @@ std::vector<Series> series_of(const StoredRun& run, std::string_view prefix) {
   return all;
 }
 
-}  // namespace lockstep::page
+}  // namespace lockstep::detail::page

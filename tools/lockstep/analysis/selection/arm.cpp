@@ -3,7 +3,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 void describe(Arm& arm, std::string_view experiment_text, std::string_view study) {
@@ -75,4 +75,4 @@ Json condition_of(const Arm& arm, const std::string& name) {
                                                                                : Json();
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <lockstep/experiments/stored/pool.hpp>
-#include <lockstep/model/input.hpp>
+#include <lockstep/values/input/input.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct Arm : Pool {
   std::string model{};
@@ -28,4 +28,4 @@ std::vector<std::string> varying_conditions(const std::vector<Arm>& arms);
 /// The arm's value of one such condition. Null if the arm lacks it.
 Json condition_of(const Arm& arm, const std::string& name);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

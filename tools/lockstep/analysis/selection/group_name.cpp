@@ -6,7 +6,7 @@
 #include <lockstep/experiments/definition/spelling.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr std::string_view file_key = "file ";
@@ -21,7 +21,7 @@ bool is_same_number(double stored, double typed, bool as_floats) {
   if (stored == typed) return true;
   if (std::max(std::abs(stored), std::abs(typed)) > std::numeric_limits<float>::max()) return false;
   const auto rounded = static_cast<float>(typed);
-  return stored == detail::as_typed(rounded) ? as_floats : stored == rounded;
+  return stored == as_typed(rounded) ? as_floats : stored == rounded;
 }
 
 bool is_same_value(const Json& stored, const Json& typed, bool as_floats) {
@@ -136,4 +136,4 @@ std::string setting_for(const std::string& condition, const Json& value) {
   return fmt::format("{}={}", condition, can_be_typed ? text : stand_in_for(value));
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 
 #include <lockstep/analysis/selection/arm.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class GroupName {
  public:
@@ -27,4 +27,4 @@ class GroupName {
 /// "name=value", spelled so that it chooses the arms that have this value of a condition.
 std::string setting_for(const std::string& condition, const Json& value);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -7,7 +7,7 @@
 #include <set>
 #include <unordered_set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // A model and a label.
@@ -212,4 +212,4 @@ Tally RunGroup::tally() const {
   return tally;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

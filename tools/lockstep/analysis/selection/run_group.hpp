@@ -5,7 +5,7 @@
 #include <lockstep/experiments/stored/stored_run.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class RunGroup {
  public:
@@ -57,4 +57,4 @@ class RunGroup {
 /// Splits a group's name into its file and the rest. Unlike a run's name, it may be a file alone.
 Location locate_group(const std::string& name, const std::string& default_file);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,7 +2,7 @@
 
 #include <lockstep/analysis/selection/run_selection.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 std::optional<StoredRun> single_run(const std::string& name, const std::string& default_file) {
   const Location location = locate_group(name, default_file);
@@ -22,4 +22,4 @@ std::string note_on_absent_runs(const RunGroup& group) {
   return text;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

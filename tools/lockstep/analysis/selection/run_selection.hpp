@@ -3,7 +3,7 @@
 
 #include <lockstep/analysis/selection/run_group.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Empty if the name is not that of one run, and so may be a group's.
 std::optional<StoredRun> single_run(const std::string& name, const std::string& default_file);
@@ -11,4 +11,4 @@ std::optional<StoredRun> single_run(const std::string& name, const std::string& 
 /// Lines that say which runs of the group a summary, export or report lacks.
 std::string note_on_absent_runs(const RunGroup& group);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <lockstep/analysis/statistics/group_comparison.hpp>
 #include <lockstep/analysis/statistics/metric_values.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 void require_apart(const Side& a, const Side& b) {
@@ -43,8 +43,8 @@ Json watchers_of(const Side& side) {
 // Empty if both sides have taken the metric alike.
 std::string other_measure(const std::string& name, const Side& a, const Side& b) {
   if (!a.measures.contains(name) || !b.measures.contains(name)) return "";
-  const detail::Measure& left = a.measures.at(name);
-  const detail::Measure& right = b.measures.at(name);
+  const Measure& left = a.measures.at(name);
+  const Measure& right = b.measures.at(name);
   const auto point = [](Tick until) {
     return until == never ? "the end" : fmt::format("tick {}", until);
   };
@@ -111,4 +111,4 @@ GroupComparison::GroupComparison(const Side& a, const Side& b, const Question& q
   verdict = std::max(test_metrics(tests, paired, alpha), judge_absent_runs(a, b));
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

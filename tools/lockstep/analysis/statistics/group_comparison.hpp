@@ -4,7 +4,7 @@
 #include <lockstep/analysis/statistics/side.hpp>
 #include <lockstep/common/output.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct GroupComparison {
   struct Question {
@@ -27,4 +27,4 @@ struct GroupComparison {
 Report to_json(const GroupComparison& comparison);
 std::string to_text(const GroupComparison& comparison);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

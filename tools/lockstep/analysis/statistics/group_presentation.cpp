@@ -4,7 +4,7 @@
 #include <lockstep/analysis/comparison/comparison.hpp>
 #include <lockstep/analysis/statistics/group_comparison.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Report differing_conditions(const Side& a, const Side& b) {
@@ -170,4 +170,4 @@ std::string to_text(const GroupComparison& comparison) {
                      table_of_tests(comparison));
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

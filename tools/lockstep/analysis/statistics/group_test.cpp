@@ -4,7 +4,7 @@
 #include <lockstep/analysis/statistics/group_test.hpp>
 #include <lockstep/analysis/statistics/inference.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 void estimate(MetricTest& test, bool paired, double alpha) {
@@ -77,4 +77,4 @@ Verdict test_metrics(std::vector<MetricTest>& tests, bool paired, double alpha) 
   return worst;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// From the best to the worst.
 enum class Verdict : std::uint8_t { equivalent, no_difference_found, cannot_tell, different };
@@ -46,4 +46,4 @@ struct MetricTest {
 /// Fills in the results, and returns the worst verdict.
 Verdict test_metrics(std::vector<MetricTest>& tests, bool paired, double alpha);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <lockstep/analysis/statistics/inference.hpp>
-#include <lockstep/numbers/maths.hpp>
-#include <lockstep/numbers/summary.hpp>
+#include <lockstep/values/numbers/maths.hpp>
+#include <lockstep/values/numbers/summary.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
@@ -121,4 +121,4 @@ std::vector<double> corrected(std::span<const double> p_values) {
   return result;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// A mean, or a difference of means, with its uncertainty. It needs at least two values a side.
 struct Estimate {
@@ -61,4 +61,4 @@ double effect_size(std::span<const double> a, std::span<const double> b);
 /// Holm's correction, which keeps the chance of any false alarm below the level. NaNs stay.
 std::vector<double> corrected(std::span<const double> p_values);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/analysis/statistics/metric_values.hpp>
 #include <lockstep/experiments/stored/stored_run.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // One metric as one kind of watcher has taken it.
@@ -17,7 +17,7 @@ struct Candidate {
 
 Candidate& candidate_for(std::vector<Candidate>& all, std::string_view watcher, Tick until) {
   for (Candidate& candidate : all) {
-    const detail::Measure& measure = candidate.values.measure;
+    const Measure& measure = candidate.values.measure;
     if (measure.watcher == watcher && measure.until == until) return candidate;
   }
   return all.emplace_back(Candidate{{{std::string(watcher), until}}});
@@ -133,4 +133,4 @@ bool fits(const std::string& metric, const std::vector<std::string>& patterns) {
   });
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

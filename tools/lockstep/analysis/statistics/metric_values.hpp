@@ -5,7 +5,7 @@
 #include <lockstep/analysis/selection/arm.hpp>
 #include <lockstep/recorder/metric_registry.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Says which metrics to read, and remembers all that it was asked about.
 class MetricChoice {
@@ -21,7 +21,7 @@ class MetricChoice {
 };
 
 struct MetricValues {
-  detail::Measure measure;
+  Measure measure;
   std::vector<std::int64_t> seeds{};  ///< Ascending.
   std::vector<std::int64_t> runs{};
   std::vector<double> values{};  ///< NaN where that is what the run gave.
@@ -46,4 +46,4 @@ inline bool is_minor(const std::string& metric) {
   return fits(metric, {"*.min", "*.max", "*.sd", "*.sum", "*.nans"});
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,13 +2,11 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <lockstep/analysis/statistics/outside_numbers.hpp>
-#include <lockstep/model/csv.hpp>
+#include <lockstep/values/input/csv.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
-
-using detail::Csv;
 
 std::optional<double> cell_as_number(const Csv& table, std::size_t row, std::size_t column) {
   const std::optional<std::string> text = table.number(row, column);
@@ -101,4 +99,4 @@ OutsideNumbers::OutsideNumbers(std::string_view text, std::optional<Tick> tick) 
     throw InputError(tick ? "it has no numbers at that tick" : "it has no column of numbers");
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

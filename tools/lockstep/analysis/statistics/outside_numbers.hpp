@@ -4,7 +4,7 @@
 
 #include <lockstep/analysis/statistics/group_test.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct OutsideNumbers {
   /// If the table has a column `tick`, `tick` chooses its rows.
@@ -15,4 +15,4 @@ struct OutsideNumbers {
   std::map<std::string, std::string> text_columns;  ///< Why each is not a metric.
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,7 +5,7 @@
 #include <lockstep/analysis/statistics/outside_numbers.hpp>
 #include <lockstep/analysis/statistics/side.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 Side::Side(const std::string& name, const std::string& default_file, std::optional<Tick> tick)
     : name(name) {
@@ -73,4 +73,4 @@ Verdict judge_absent_runs(const Side& a, const Side& b) {
   return worst;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

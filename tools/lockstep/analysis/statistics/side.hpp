@@ -5,7 +5,7 @@
 #include <lockstep/analysis/statistics/group_test.hpp>
 #include <lockstep/recorder/metric_registry.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct Side {
   struct Failure {
@@ -26,7 +26,7 @@ struct Side {
   std::map<std::int64_t, std::int64_t> finished;  ///< Runs by seed. A file's rows are numbered.
   std::map<std::int64_t, Failure> failures;       ///< By seed.
   std::map<std::string, BySeed> metrics;
-  std::map<std::string, detail::Measure> measures;
+  std::map<std::string, Measure> measures;
   std::map<std::string, std::string> text_columns;  ///< As in OutsideNumbers.
 
  private:
@@ -40,4 +40,4 @@ bool seeds_pair(const Side& a, const Side& b);
 /// The best verdict that the unfinished runs allow. It is `equivalent` if they do not limit it.
 Verdict judge_absent_runs(const Side& a, const Side& b);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

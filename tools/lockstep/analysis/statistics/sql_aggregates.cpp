@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 #include <lockstep/analysis/statistics/sql_aggregates.hpp>
-#include <lockstep/numbers/summary.hpp>
+#include <lockstep/values/numbers/summary.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // Welford's running sums, which do not cancel. With one argument, x and y are the same.
@@ -70,4 +70,4 @@ schema::Archive open_with_statistics(const std::filesystem::path& file) {
   return archive;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

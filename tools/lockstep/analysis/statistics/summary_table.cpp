@@ -6,7 +6,7 @@
 #include <lockstep/analysis/statistics/summary_table.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Row = std::vector<schema::Value>;
@@ -181,4 +181,4 @@ GroupSummary summarise_group(const RunGroup& group, const SummaryRequest& reques
   return {std::move(rows), table.notes()};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

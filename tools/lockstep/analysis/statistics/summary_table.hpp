@@ -4,7 +4,7 @@
 #include <lockstep/analysis/selection/run_group.hpp>
 #include <lockstep/common/output.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct SummaryRequest {
   std::vector<std::string> metrics;  ///< Patterns. If empty, all but the minor metrics.
@@ -21,4 +21,4 @@ struct GroupSummary {
 /// It is an InputError if no run has a metric that is asked for.
 GroupSummary summarise_group(const RunGroup& group, const SummaryRequest& request);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

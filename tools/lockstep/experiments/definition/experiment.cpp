@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr std::array sweep_keys{"sweep", "replicates", "latin_hypercube", "points"};
@@ -111,9 +111,9 @@ void append_params(const auto& configured, std::string& out) {
 void append_item(const WatcherPlan& plan, std::string& out) {
   append_member("type", plan.type->name, out);
   append_params(plan.configured, out);
-  append_member("every", plan.schedule.every, out);
-  append_member("from", plan.schedule.from, out);
-  if (plan.schedule.to != never) append_member("to", plan.schedule.to, out);
+  append_member("every", Tick{plan.schedule.every}, out);
+  append_member("from", Tick{plan.schedule.from}, out);
+  if (plan.schedule.to != never) append_member("to", Tick{plan.schedule.to}, out);
 }
 
 void append_item(const UserInput& input, std::string& out) {
@@ -235,13 +235,13 @@ Experiment resolve(const Json& document, const Catalog& catalog) {
 }
 
 // It is not known which of the user's watchers stored a metric, so the measure covers them all.
-detail::Measure measure_of_own_watchers(const Experiment& experiment) {
-  detail::Measure measure;
+Measure measure_of_own_watchers(const Experiment& experiment) {
+  Measure measure;
   std::string spelled = "{";
   for (const WatcherPlan& plan : experiment.watchers) {
     if (plan.type->is_builtin) continue;
     append_item(plan, spelled);
-    measure = {to_hex(hash_text(spelled)), std::min(measure.until, plan.schedule.to)};
+    measure = {to_hex(hash_text(spelled)), std::min<Tick>(measure.until, plan.schedule.to)};
   }
   return measure;
 }
@@ -277,4 +277,4 @@ std::string to_document(const Experiment& experiment) {
   return out += '}';
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <lockstep/experiments/definition/catalog.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct WatcherPlan {
   const WatcherType* type;
@@ -64,7 +64,7 @@ Experiment resolve(const Json& document, const Catalog& catalog);
 std::string to_document(const Experiment& experiment);
 
 /// How the watchers that are not built in take their metrics.
-detail::Measure measure_of_own_watchers(const Experiment& experiment);
+Measure measure_of_own_watchers(const Experiment& experiment);
 
 /// A hash that is the same for experiments which differ only in seed, watchers and label. It also
 /// covers the text of `further`.
@@ -73,4 +73,4 @@ std::string arm_of(Experiment experiment, std::string_view further);
 /// The type's own parameters, then `every`, `from` and `to`.
 std::vector<ParamInfo> watcher_params(const WatcherType& type);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <lockstep/experiments/definition/parameters.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // A map takes any key.
@@ -101,4 +101,4 @@ schema::Value sql_value_of(const std::string& json) {
   return value.get<std::string>();
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,10 +1,10 @@
 // Parameters by name, where "net.degree" is the member `degree` of the parameter `net`.
 #pragma once
 
-#include <lockstep/model/params.hpp>
 #include <lockstep/schema/values/records.hpp>
+#include <lockstep/values/input/params.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Finds a parameter or a member by its dotted name. An InputError suggests the nearest name.
 ParamInfo find_param(const std::vector<ParamInfo>& params, const std::string& name);
@@ -25,4 +25,4 @@ std::vector<std::string> drop_unknown(Json& values, const std::vector<ParamInfo>
 /// A value, given as JSON, as the view `params` has it.
 schema::Value sql_value_of(const std::string& json);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

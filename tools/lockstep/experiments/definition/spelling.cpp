@@ -8,7 +8,7 @@
 #include <lockstep/experiments/definition/spelling.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 std::string trimmed(std::string_view text) {
@@ -108,4 +108,4 @@ Json watcher_from_text(std::string_view spec, const Catalog& catalog) {
   return watcher;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <lockstep/experiments/definition/catalog.hpp>
-#include <lockstep/model/params.hpp>
+#include <lockstep/values/input/params.hpp>
 #include <string_view>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// A value of the type that ParamInfo names. What does not parse stays text, to be refused later.
 Json value_from_text(std::string_view text, std::string_view type);
@@ -30,4 +30,4 @@ Json params_from_text(const std::vector<std::string>& settings,
 /// "samples:role=ant,fields=x,y,every=10", or a JSON object.
 Json watcher_from_text(std::string_view spec, const Catalog& catalog);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

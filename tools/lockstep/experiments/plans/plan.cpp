@@ -6,7 +6,7 @@
 #include <lockstep/experiments/plans/ranges.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // As far from the streams of agents and watchers as can be.
@@ -147,4 +147,4 @@ std::vector<std::string> Plan::arguments_for(std::size_t arm, std::size_t replic
   return words;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

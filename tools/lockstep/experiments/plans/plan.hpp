@@ -4,7 +4,7 @@
 #include <lockstep/experiments/definition/experiment.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class Plan {
  public:
@@ -70,4 +70,4 @@ class Plan {
   std::size_t replicates_ = 1;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

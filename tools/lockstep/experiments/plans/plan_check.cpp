@@ -4,7 +4,7 @@
 #include <lockstep/experiments/processes/child.hpp>
 #include <lockstep/experiments/running/run_controller.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // Returns the arm's name, digest, files, series and experiment as an array, or its refusal as text.
@@ -80,4 +80,4 @@ PlanCheck::PlanCheck(const Plan& plan, int processes, double timeout)
               std::clamp<std::size_t>(arms.size() / (std::size_t{4} * processes), 1, 1000));
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

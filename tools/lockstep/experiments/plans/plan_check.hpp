@@ -6,7 +6,7 @@
 #include <lockstep/schema/values/records.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct PlanCheck {
   /// A refused arm is an InputError. Each set-up may take `timeout` seconds, where 0 is no limit.
@@ -18,4 +18,4 @@ struct PlanCheck {
   std::set<std::string> files;       ///< The paths that the set-ups read.
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,14 +4,13 @@
 #include <lockstep/experiments/definition/spelling.hpp>
 #include <lockstep/experiments/plans/points.hpp>
 #include <lockstep/experiments/plans/ranges.hpp>
-#include <lockstep/model/csv.hpp>
+#include <lockstep/values/input/csv.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
-Json value_in_cell(const detail::Csv& table, std::size_t row, std::size_t column,
-                   const ParamInfo& param) {
+Json value_in_cell(const Csv& table, std::size_t row, std::size_t column, const ParamInfo& param) {
   std::string text(table.text(row, column));
   const auto refuse = [&](const std::string& why) {
     throw InputError(table.place(row, column) + ": " + why);
@@ -28,7 +27,7 @@ Json value_in_cell(const detail::Csv& table, std::size_t row, std::size_t column
 }
 
 Json points_in(const std::string& text, const Model& model) {
-  const detail::Csv table(text);
+  const Csv table(text);
   if (std::cmp_greater(table.rows(), most_sweep_runs))
     throw InputError(fmt::format("a sweep can have at most {} runs", most_sweep_runs));
   const std::vector<ParamInfo> params = model.set_up.params();
@@ -57,4 +56,4 @@ void read_points(Json& document, const InputFiles::Source& files, const Catalog&
   document["points"] = in_context(file, [&] { return points_in(text, model); });
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

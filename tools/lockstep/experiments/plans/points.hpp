@@ -3,7 +3,7 @@
 
 #include <lockstep/experiments/definition/experiment.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// If "points" names a file, puts its rows in the place of the name.
 void read_points(Json& document, const InputFiles::Source& files, const Catalog& catalog);
@@ -11,4 +11,4 @@ void read_points(Json& document, const InputFiles::Source& files, const Catalog&
 /// Whether a point's key is its name, and not a parameter.
 bool is_point_label(const std::string& key, const std::vector<ParamInfo>& params);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,10 +2,10 @@
 
 #include <charconv>
 #include <lockstep/experiments/plans/ranges.hpp>
-#include <lockstep/numbers/maths.hpp>
+#include <lockstep/values/numbers/maths.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr double largest = std::numeric_limits<double>::max();
@@ -132,4 +132,4 @@ std::vector<Json> strata_of_range(const Input& range, bool whole, std::size_t co
   return values;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,10 +1,10 @@
 // The values that a range in a sweep file stands for: {"from", "to"} with a "step" or a "count".
 #pragma once
 
-#include <lockstep/model/input.hpp>
-#include <lockstep/numbers/random.hpp>
+#include <lockstep/values/input/input.hpp>
+#include <lockstep/values/numbers/random.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 inline constexpr std::int64_t most_sweep_runs = 1'000'000;
 
@@ -14,4 +14,4 @@ std::vector<Json> values_in_range(const Input& range, bool whole);
 /// For a Latin hypercube: one value from each of `count` equal strata, in a random order.
 std::vector<Json> strata_of_range(const Input& range, bool whole, std::size_t count, Random random);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -17,7 +17,7 @@
 #include <map>
 #include <system_error>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // A child's last byte says how its work ended. If that byte is missing, the child has died.
@@ -144,4 +144,4 @@ void in_children(std::size_t count, int jobs, const std::function<std::string(st
   }
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Describes a status from waitpid.
 std::string cause_of_death(int status);
@@ -45,7 +45,7 @@ class Child {
   static void allow_seconds(double seconds);
 
  private:
-  detail::Shared<ModelPosition> position_;
+  Shared<ModelPosition> position_;
   pid_t id_ = 0;
   int pipe_ = -1;
   std::string received_;
@@ -56,4 +56,4 @@ class Child {
 void in_children(std::size_t count, int jobs, const std::function<std::string(std::size_t)>& work,
                  const std::function<void(std::size_t, Child::End)>& take);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

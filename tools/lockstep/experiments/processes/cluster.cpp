@@ -9,7 +9,7 @@
 #include <lockstep/experiments/processes/loaded_code.hpp>
 #include <thread>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 namespace {
 
@@ -71,4 +71,4 @@ std::string Cluster::receive(int from) {
   }
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class Cluster {
  public:
@@ -34,7 +34,7 @@ class Cluster {
   virtual void abort(int code) = 0;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail
 
 /// What the module exports.
-extern "C" lockstep::Cluster* lockstep_join_cluster();
+extern "C" lockstep::detail::Cluster* lockstep_join_cluster();

@@ -11,7 +11,7 @@
 #include <sstream>
 #include <utility>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 // The linker sends the program's calls of _exit and _Exit, which run no handlers, through us.
 [[noreturn]] void real_exit(int code) asm("__real__exit");
@@ -125,4 +125,4 @@ std::optional<CrashGuard::Crash> CrashGuard::inherited() {
   return crash;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -10,7 +10,7 @@
 #include <span>
 #include <string>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class CrashGuard {
  public:
@@ -32,4 +32,4 @@ class CrashGuard {
   static std::optional<Crash> inherited();
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

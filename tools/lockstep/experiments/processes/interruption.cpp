@@ -4,7 +4,7 @@
 #include <ctime>
 #include <lockstep/experiments/processes/interruption.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
@@ -70,4 +70,4 @@ void Interruption::follow(Simulation* sim) {
 int Interruption::signal() { return received; }
 void Interruption::clear() { received = 0; }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,9 +2,9 @@
 // that the run can be closed at a whole tick.
 #pragma once
 
-#include <lockstep/simulation.hpp>
+#include <lockstep/api/simulation.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Makes a write to a closed pipe fail, rather than end the process without a word.
 void note_closed_pipes();
@@ -29,4 +29,4 @@ class Interruption {
   static void clear();
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

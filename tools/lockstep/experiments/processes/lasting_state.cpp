@@ -9,7 +9,7 @@
 #include <lockstep/experiments/processes/lasting_state.hpp>
 #include <lockstep/experiments/processes/loaded_code.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 std::span<const std::uint64_t> early_heap;
@@ -38,8 +38,7 @@ std::uint64_t state_of_drand48() {
                                                                       std::size_t count,
                                                                       std::uint64_t* to) {
   if (count > 0) to[0] = from[0];
-  for (std::size_t i = 1; i < count; ++i)
-    to[i] = from[i - 1] == detail::constant_mark ? 0 : from[i];
+  for (std::size_t i = 1; i < count; ++i) to[i] = from[i - 1] == constant_mark ? 0 : from[i];
 }
 
 }  // namespace
@@ -79,4 +78,4 @@ void LastingState::read(std::vector<std::uint64_t>& words) const {
   *next = state_of_drand48();
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class LastingState {
  public:
@@ -29,4 +29,4 @@ class LastingState {
   std::vector<std::uint64_t> now_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -12,7 +12,7 @@
 // The start of the program's variables, after the loader's own tables.
 extern char lockstep_data_start asm("__data_start");
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Segment = ElfW(Phdr);
@@ -156,7 +156,7 @@ std::span<const std::uint64_t> words_between(std::uintptr_t first, std::uintptr_
 }
 
 const std::vector<LoadedFile>& loaded_files() {
-  static constinit detail::Constant<std::vector<LoadedFile>> files;
+  static constinit Constant<std::vector<LoadedFile>> files;
   return files.get(list_loaded_files);
 }
 
@@ -182,4 +182,4 @@ std::vector<std::span<const std::uint64_t>> project_variables() {
   return all;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

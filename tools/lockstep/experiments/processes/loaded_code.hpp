@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// The whole words that cover these addresses.
 std::span<const std::uint64_t> words_between(std::uintptr_t first, std::uintptr_t end);
@@ -41,4 +41,4 @@ void disown_loaded_files();
 /// The globals, statics and this thread's thread_locals of the project's files.
 std::vector<std::span<const std::uint64_t>> project_variables();
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

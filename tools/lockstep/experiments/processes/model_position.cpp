@@ -1,6 +1,6 @@
 #include <lockstep/experiments/processes/model_position.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 ModelPosition of_first_process;
@@ -9,4 +9,4 @@ ModelPosition of_first_process;
 
 ModelPosition* ModelPosition::current = &of_first_process;
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

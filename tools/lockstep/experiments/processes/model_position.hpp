@@ -5,7 +5,7 @@
 #include <array>
 #include <lockstep/core/identity.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct ModelPosition {
   static constexpr Tick no_model = -2;
@@ -18,4 +18,4 @@ struct ModelPosition {
   static ModelPosition* current;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,17 +6,17 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <lockstep/common/build_info.hpp>
 #include <lockstep/core/errors.hpp>
-#include <lockstep/environment/input_files.hpp>
 #include <lockstep/experiments/processes/loaded_code.hpp>
 #include <lockstep/experiments/processes/provenance.hpp>
-#include <lockstep/fields/json_text.hpp>
-#include <lockstep/fingerprint/digest.hpp>
-#include <lockstep/model/input.hpp>
 #include <lockstep/schema/archive.hpp>
+#include <lockstep/values/fields/json_text.hpp>
+#include <lockstep/values/input/input.hpp>
+#include <lockstep/values/input/input_files.hpp>
+#include <lockstep/world/common/digest.hpp>
 #include <nlohmann/json.hpp>
 #include <span>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 std::string id_of_code(const LoadedFile& file) {
@@ -96,4 +96,4 @@ schema::Provenance provenance(const std::vector<std::string>& command_line) {
           .working_folder = std::filesystem::current_path(gone)};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 const char* lockstep_version();
 
@@ -16,4 +16,4 @@ std::string shell_line(const std::vector<std::string>& words);
 
 schema::Provenance provenance(const std::vector<std::string>& command_line);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,18 +5,18 @@
 #include <lockstep/experiments/running/trial.hpp>
 #include <lockstep/experiments/stored/stored_experiment.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr double seconds_for_tracing = 10;
 
-void trace_actors(const Simulation& sim) {
-  sim.actor_trace().listener = [&sim](Address agent) {
+void trace_actors(Simulation& sim) {
+  sim.trace_actors([&sim](Address agent) {
     auto& actor = ModelPosition::current->actor = {};
     if (agent <= outside || !sim.alive(agent)) return;
     fmt::format_to_n(actor.data(), actor.size() - 1, "agent {} ({})", agent.id,
-                     sim.population().chunk(sim.population().find(agent)).type.name);
-  };
+                     sim.world().population.chunk(sim.world().population.find(agent)).type.name);
+  });
 }
 
 std::string run_into_crash(const Experiment& experiment, Tick tick) {
@@ -61,4 +61,4 @@ std::string timeout_error(double seconds) {
   return fmt::format("it timed out after {} s (--timeout)", seconds);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/experiments/definition/experiment.hpp>
 #include <lockstep/experiments/stored/stored_run.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Such as "tick 5: " or "set-up: ", for a tick as in ModelPosition.
 std::string place_of_death(Tick tick);
@@ -21,4 +21,4 @@ std::optional<Experiment> experiment_to_trace(const StoredRun& run, const Catalo
 /// The error of a run that took longer than this. It follows place_of_death().
 std::string timeout_error(double seconds);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,6 +1,6 @@
 #include <lockstep/experiments/running/replay.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 RunReplay::RunReplay(const StoredRun& original)
     : name(original.name()),
@@ -17,7 +17,7 @@ void RunReplay::confine(Experiment& experiment, Tick from, std::optional<Tick> t
   std::erase_if(experiment.interventions,
                 [&](const Intervention& change) { return change.tick > experiment.ticks; });
   for (WatcherPlan& watcher : experiment.watchers)
-    watcher.schedule.from = std::max(watcher.schedule.from, from);
+    watcher.schedule.from = std::max<Tick>(watcher.schedule.from, from);
   std::erase_if(experiment.watchers, [](const WatcherPlan& watcher) {
     return watcher.schedule.from > watcher.schedule.to;
   });
@@ -52,4 +52,4 @@ void RunReplay::run_past(Tick end, RunController& run) {
   run.execute(EndRun{});
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/experiments/stored/digest_check.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class RunReplay {
  public:
@@ -33,4 +33,4 @@ class RunReplay {
   bool must_fail_;  // Only the model's own failure must recur, not a watcher's or the disk's.
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

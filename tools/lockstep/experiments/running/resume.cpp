@@ -2,7 +2,7 @@
 
 #include <lockstep/experiments/running/resume.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 void require_resumable(const StoredRun& run) {
   const std::string status = run.text("status");
@@ -30,4 +30,4 @@ std::string catch_up_with(RunController& run, const DigestCheck& check, Tick las
                           : fmt::format("this program does not reproduce {}: {}", name, how);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/experiments/stored/digest_check.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Throws an InputError if the run has finished, or has failed in a way that would recur.
 void require_resumable(const StoredRun& run);
@@ -14,4 +14,4 @@ void require_resumable(const StoredRun& run);
 std::string catch_up_with(RunController& run, const DigestCheck& check, Tick last,
                           const std::string& name);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

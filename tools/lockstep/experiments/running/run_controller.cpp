@@ -6,15 +6,15 @@
 #include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/experiments/stored/digest_check.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // The experiment's ticks between digests or, if it does not say, what suits the set-up's size.
-detail::DigestPlan digest_plan_of(const Experiment& experiment, const Simulation& sim) {
+DigestPlan digest_plan_of(const Experiment& experiment, const Simulation& sim) {
   if (experiment.fingerprint_every) return {*experiment.fingerprint_every};
   // A digest costs about as much as a simple model's tick.
   std::size_t agents = 0;
-  for (const AgentRun run : sim.population().everyone()) agents += run.count;
+  for (const AgentRun run : sim.world().population.everyone()) agents += run.count;
   const Tick by_size = agents >= 100'000 ? 100 : agents >= 10'000 ? 10 : 1;
   return {experiment.model->fingerprint_every.value_or(by_size), experiment.ticks};
 }
@@ -77,7 +77,7 @@ void RunController::attach_watchers() {
     watching_->schedule = plan.schedule;
     in_context("watcher " + plan.type->name, [&] { plan.configured.apply(*watching_); });
   }
-  sim().check_fields();
+  sim().world().check_fields();
   if (experiment_.tick_length)
     sim().pace(Pacer::Seconds(*experiment_.tick_length));  // Tick 0 starts now.
   if (settings_.after_set_up) settings_.after_set_up(sim());
@@ -164,7 +164,7 @@ void RunController::attempt(const std::function<void()>& work) {
 
 void RunController::step_to(Tick tick) {
   const auto begun = Recorder::Clock::now();
-  const auto count_time = [&] { step_seconds_ += detail::seconds_since(begun); };
+  const auto count_time = [&] { step_seconds_ += seconds_since(begun); };
   try {
     while (trial_->step(tick)) {
     }
@@ -196,14 +196,12 @@ void RunController::carry_out(const CommitTicks& /*command*/) {
 
 // An embedded simulation is stepped by its program, so it may have failed unseen.
 void RunController::carry_out(const EndRun& command) {
-  if (sim().error().empty()) return close_between_ticks(command.status, {});
-  sim().failed()
-      ? close_after_failed_tick(failure(schema::ErrorKind::model, sim().error()))
-      : close_between_ticks(Status::failed, failure(schema::ErrorKind::deadlock, sim().error()));
+  if (sim().error()) std::rethrow_exception(sim().error());
+  close_between_ticks(command.status, {});
 }
 
 void RunController::carry_out(const EndHere& command) {
-  if (sim().error().empty()) {
+  if (!sim().error()) {
     experiment_.inputs.resize(trial_->inputs_sent());
     // An embedded experiment has no limit yet, and must not fall back on its model's.
     if (!sim().halted() || is_embedded_) experiment_.ticks = sim().now();
@@ -239,7 +237,7 @@ void RunController::close_between_ticks(Status status, const schema::Failure& fa
     sim().start();
     recorder_->take_digest();
     sim().finish();
-    recorder_->store_model_metrics(sim().unsettled_metrics());
+    recorder_->store_model_metrics(sim().world().metrics.unsettled());
   } catch (...) {
     return close_after_failed_tick(current_failure());
   }
@@ -267,7 +265,7 @@ std::optional<Digest> RunController::digest_by_rerun(Tick tick) const {
   try {
     Trial again(experiment_);
     again.set_up_silently();
-    while (again.step(tick) && detail::seconds_since(begun) < patience_in_seconds) {
+    while (again.step(tick) && seconds_since(begun) < patience_in_seconds) {
     }
     return again.sim.now() == tick ? std::optional(again.sim.digest()) : std::nullopt;
   } catch (...) {
@@ -294,7 +292,7 @@ void RunController::end_record(Status status, schema::Failure failure) {
   recorder_->send_to(nullptr);
   writer_.reset();
   sink_.reset();
-  seconds_ = detail::seconds_since(started_);
+  seconds_ = seconds_since(started_);
   state_ = RunState::ended;
 }
 
@@ -330,4 +328,4 @@ std::string refusal_of(const Experiment& experiment, std::set<std::string>* seri
   }
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

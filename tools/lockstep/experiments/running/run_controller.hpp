@@ -12,7 +12,7 @@
 #include <lockstep/experiments/running/trial.hpp>
 #include <lockstep/schema/run_writer.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 enum class RunState : std::uint8_t {
   created,
@@ -132,4 +132,4 @@ class RunController {
 /// series that the watchers would record are added to `series`.
 std::string refusal_of(const Experiment& experiment, std::set<std::string>* series = nullptr);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

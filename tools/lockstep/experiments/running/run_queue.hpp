@@ -7,7 +7,7 @@
 #include <mutex>
 #include <variant>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Runs up to this tick or the experiment's limit. A halt or a pause stops it earlier.
 struct RunTo {
@@ -65,4 +65,4 @@ class RunQueue {
   bool is_open_ = true;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

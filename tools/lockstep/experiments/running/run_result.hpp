@@ -16,8 +16,8 @@ struct RunResult {
   std::int64_t run = 0;
   Status status = Status::finished;
   std::string error{};
-  schema::ErrorKind error_kind = schema::ErrorKind::none;
-  schema::TickDigest last_commit{};
+  detail::schema::ErrorKind error_kind = detail::schema::ErrorKind::none;
+  detail::schema::TickDigest last_commit{};
   std::string file{};  ///< The database, by the name that it has now.
 };
 

@@ -1,7 +1,7 @@
 #include <lockstep/experiments/definition/parameters.hpp>
 #include <lockstep/experiments/running/run_settings.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& settings) {
   schema::RunInputs inputs{.model = experiment.model->name,
@@ -19,4 +19,4 @@ schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& set
   return inputs;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,7 +5,7 @@
 #include <lockstep/experiments/definition/experiment.hpp>
 #include <lockstep/schema/spool.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class DigestCheck;
 
@@ -28,4 +28,4 @@ struct RunSettings {
 /// What is stored of a run before it starts.
 schema::RunInputs inputs_of(const Experiment& experiment, const RunSettings& settings);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,11 +3,11 @@
 #include <lockstep/experiments/running/trial.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 Request request_for(const UserInput& input, const Simulation& sim) {
-  if (sim.tasks() == nullptr) throw InputError("this model has no skills to request");
-  const SkillRecord& skill = sim.tasks()->find_skill(input.skill);
+  if (sim.part<TaskScheduler>() == nullptr) throw InputError("this model has no skills to request");
+  const SkillRecord& skill = sim.part<TaskScheduler>()->find_skill(input.skill);
   if (!sim.alive(input.to)) throw InputError(fmt::format("there is no agent {}", input.to.id));
   const Json arguments = parse_json(input.arguments);
   return {{&skill, skill.arguments->read_json({arguments, "arguments"})}};
@@ -21,7 +21,7 @@ void Trial::set_up() {
   ModelPosition::current->tick = ModelPosition::set_up;
   if (experiment_.files) sim.files().source = experiment_.files;
   if (experiment_.tick_length) sim.use_realtime_clock(Pacer::Seconds(*experiment_.tick_length));
-  experiment_.set_up.apply(sim);
+  sim.set_up(experiment_.set_up.apply);
   for (std::size_t index = 0; const Intervention& intervention : experiment_.interventions) {
     in_context(fmt::format("set[{}]", index++), [&] {
       if (intervention.tick > experiment_.ticks)
@@ -75,4 +75,4 @@ Tick Trial::next_stop() const {
   return due <= sim.now() ? sim.now() + 1 : std::min(due, sim.next_intervention());
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

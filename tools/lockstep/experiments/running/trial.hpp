@@ -5,7 +5,7 @@
 #include <lockstep/experiments/definition/experiment.hpp>
 #include <lockstep/experiments/processes/model_position.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// The request that an input stands for. An InputError says why there is none.
 Request request_for(const UserInput& input, const Simulation& sim);
@@ -49,4 +49,4 @@ class Trial {
   std::size_t inputs_sent_ = 0;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <lockstep/experiments/stored/digest_check.hpp>
 #include <lockstep/kernel.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct DigestCheck::Listener final : Watcher, TickListener {
   explicit Listener(DigestCheck& owner) : owner(owner) {}
@@ -57,4 +57,4 @@ void DigestCheck::depart(Tick tick, const std::string& how, Divergence::Reason r
   throw std::runtime_error(departure);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

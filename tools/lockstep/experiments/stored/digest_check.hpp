@@ -5,7 +5,7 @@
 #include <lockstep/experiments/stored/stored_run.hpp>
 #include <lockstep/recorder/digest_plan.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class DigestCheck {
  public:
@@ -46,7 +46,7 @@ class DigestCheck {
   std::int64_t run_;
   bool name_parts_;
   std::vector<Stored> stored_;
-  detail::History history_;
+  History history_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,7 +1,7 @@
 #include <lockstep/experiments/stored/divergence.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 std::vector<Difference> differences(const Json& a, const Json& b) {
   Json both = a;
@@ -24,4 +24,4 @@ std::vector<std::string> differing_keys(std::string_view a, std::string_view b) 
   return keys;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,11 +3,11 @@
 
 #include <array>
 #include <lockstep/core/identity.hpp>
-#include <lockstep/model/input.hpp>
+#include <lockstep/values/input/input.hpp>
 #include <string>
 #include <vector>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Something that two runs do not share. The values are JSON text.
 struct Difference {
@@ -44,4 +44,4 @@ std::vector<Difference> differences(const Json& a, const Json& b);
 /// The keys whose values differ between two JSON objects, such as the parts of two digests.
 std::vector<std::string> differing_keys(std::string_view a, std::string_view b);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

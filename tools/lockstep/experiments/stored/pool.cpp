@@ -3,7 +3,7 @@
 #include <lockstep/experiments/stored/pool.hpp>
 #include <unordered_map>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 PooledRun::Outcome outcome_named(std::string_view name) {
@@ -87,4 +87,4 @@ std::map<std::int64_t, std::map<std::string, std::string>> files_by_run(
   return files;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

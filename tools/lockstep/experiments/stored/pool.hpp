@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct PooledRun {
   enum class Outcome : std::uint8_t { finished, failed, crashed, missing };
@@ -70,4 +70,4 @@ std::map<std::int64_t, std::map<std::string, std::string>> files_by_run(
 /// As much of a build's id as people need.
 inline std::string short_build(const std::string& id) { return id.substr(0, 8); }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/experiments/stored/stored_experiment.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 Experiment experiment_of(const StoredRun& run, const Catalog& catalog, const Json& changes) {
   if (run.integer("reproducible") == 0) {
@@ -49,4 +49,4 @@ std::string note_on_removed_params(const StoredRun& run, const Model& model) {
                                fmt::join(removed, ", "));
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/experiments/definition/experiment.hpp>
 #include <lockstep/experiments/stored/stored_run.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// The run's experiment, with the keys of `changes` replaced. It reads the stored copies of the
 /// run's files. An InputError says that the run cannot be reproduced, or that this program cannot
@@ -19,4 +19,4 @@ Experiment experiment_to_continue(const StoredRun& run, const Catalog& catalog);
 /// A line that names the run's parameters that the model no longer has; empty if there are none.
 std::string note_on_removed_params(const StoredRun& run, const Model& model);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

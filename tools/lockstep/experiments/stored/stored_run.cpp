@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 StoredRun::StoredRun(const std::string& name, const std::string& default_file)
     : location_(locate(name, default_file)) {}
@@ -80,4 +80,4 @@ std::optional<std::int64_t> StoredRun::integer(const std::string& column) const 
   return integer != nullptr ? std::optional(*integer) : std::nullopt;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <lockstep/core/identity.hpp>
-#include <lockstep/model/input.hpp>
 #include <lockstep/schema/archive.hpp>
+#include <lockstep/values/input/input.hpp>
 #include <optional>
 #include <string>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct Location {
   std::string file;
@@ -63,4 +63,4 @@ class StoredRun {
   std::shared_ptr<const Json> experiment_ = parse_experiment();
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // Files that runs read after their set-up are known only from earlier runs. If one has changed, the
@@ -119,4 +119,4 @@ std::set<std::string> files_changed_under(const PlanCheck& check, const std::str
   return paths;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/experiments/plans/plan_check.hpp>
 #include <lockstep/experiments/stored/pool.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// One run of a plan.
 struct Job {
@@ -56,4 +56,4 @@ struct Backlog {
 std::set<std::string> files_changed_under(const PlanCheck& check, const std::string& db,
                                           const std::string& build_id);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

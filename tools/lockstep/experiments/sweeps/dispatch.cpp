@@ -3,7 +3,7 @@
 #include <lockstep/experiments/sweeps/dispatch.hpp>
 #include <thread>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 class Dispatcher {
@@ -136,4 +136,4 @@ void dispatch(std::vector<Job> jobs, const SweepWorkers& workers, const schema::
   Dispatcher(std::move(jobs), workers, store, rules, on_end).run();
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

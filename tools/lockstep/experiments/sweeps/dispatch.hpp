@@ -4,7 +4,7 @@
 #include <lockstep/experiments/sweeps/worker.hpp>
 #include <lockstep/schema/store.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 using SweepWorkers = std::vector<std::unique_ptr<SweepWorker>>;
 
@@ -14,4 +14,4 @@ using SweepWorkers = std::vector<std::unique_ptr<SweepWorker>>;
 void dispatch(std::vector<Job> jobs, const SweepWorkers& workers, const schema::Store& store,
               const JobRules& rules, const std::function<void(const EndedJob&)>& on_end);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -9,7 +9,7 @@
 #include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/experiments/sweeps/job_runner.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using JobClock = std::chrono::steady_clock;
@@ -66,7 +66,7 @@ class JobRunner {
     const auto begun = JobClock::now();
     const ProcessResult process = run_in_process({&job, 1}, spool);
     if (process.done == 0)
-      store_crash(job, process.end, detail::seconds_since(begun), spool, process.spooled);
+      store_crash(job, process.end, seconds_since(begun), spool, process.spooled);
     if (std::exchange(died_in_shared_process_, false) && process.done == 1 &&
         process.last_status != Status::interrupted)
       history_.keeps_state = true;
@@ -100,7 +100,7 @@ class JobRunner {
 
   ProcessResult run_in_process(std::span<const Job> jobs, schema::Spool& spool,
                                bool quietly = false) {
-    const detail::Shared<ProcessProgress> progress;
+    const Shared<ProcessProgress> progress;
     progress->spooled = spool.size();
     Child child([&] {
       if (quietly) Child::keep_quiet();
@@ -132,7 +132,7 @@ class JobRunner {
       const auto [status, result] = run(*experiment, settings_for(job, spool));
       progress = {progress.done + 1,
                   spool.size(),
-                  detail::seconds_since(begun),
+                  seconds_since(begun),
                   result,
                   status,
                   state && state->has_changed()};
@@ -221,4 +221,4 @@ std::size_t run_jobs(const Plan& plan, const JobRules& rules, std::span<const Jo
   return JobRunner(plan, rules, history).work(jobs, spool);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

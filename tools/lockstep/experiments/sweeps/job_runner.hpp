@@ -8,7 +8,7 @@
 #include <lockstep/experiments/sweeps/backlog.hpp>
 #include <lockstep/schema/spool.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 struct JobRules {
   schema::Provenance provenance;
@@ -29,4 +29,4 @@ struct WorkerHistory {
 std::size_t run_jobs(const Plan& plan, const JobRules& rules, std::span<const Job> jobs,
                      schema::Spool& spool, WorkerHistory& history);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

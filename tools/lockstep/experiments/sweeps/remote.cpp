@@ -4,7 +4,7 @@
 #include <lockstep/experiments/sweeps/remote.hpp>
 #include <thread>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 namespace schema {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepPlace, arm, replicate, digest, study, last_try)
@@ -106,4 +106,4 @@ void serve(Cluster& cluster, const Catalog& catalog, const schema::Provenance& p
   }
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

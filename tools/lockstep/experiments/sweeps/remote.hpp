@@ -5,7 +5,7 @@
 #include <lockstep/experiments/processes/cluster.hpp>
 #include <lockstep/experiments/sweeps/worker.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// For rank 0: briefs another rank, and returns its worker.
 std::unique_ptr<SweepWorker> enlist(Cluster& cluster, int rank, const Json& document,
@@ -17,4 +17,4 @@ void dismiss(Cluster& cluster);
 /// For another rank: does jobs until it is dismissed.
 void serve(Cluster& cluster, const Catalog& catalog, const schema::Provenance& provenance);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

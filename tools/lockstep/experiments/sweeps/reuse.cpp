@@ -5,7 +5,7 @@
 #include <lockstep/experiments/stored/digest_check.hpp>
 #include <lockstep/experiments/sweeps/reuse.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 std::uint64_t key_of(Experiment experiment, const std::string& study) {
@@ -157,4 +157,4 @@ std::vector<std::pair<std::int64_t, schema::SweepPlace>> Reuse::take_from(Backlo
   return runs;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

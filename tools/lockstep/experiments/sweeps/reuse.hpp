@@ -3,7 +3,7 @@
 
 #include <lockstep/experiments/sweeps/backlog.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class Reuse {
  public:
@@ -35,4 +35,4 @@ class Reuse {
   std::map<std::string, std::vector<Match>> by_build_;  // In the order of the plan.
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -2,7 +2,7 @@
 #include <lockstep/experiments/sweeps/reuse.hpp>
 #include <lockstep/experiments/sweeps/sweep.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Plan plan_in_file(const std::string& file, const Json& document, const Catalog& catalog) {
@@ -64,4 +64,4 @@ std::set<std::string> Sweep::changed_files(const schema::Store& store) const {
   return files_changed_under(check_, store.name(), options_.share.build_id);
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/experiments/processes/cluster.hpp>
 #include <lockstep/experiments/sweeps/dispatch.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class Sweep {
  public:
@@ -51,4 +51,4 @@ class Sweep {
   SweepWorkers workers_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,6 +1,6 @@
 #include <lockstep/experiments/sweeps/worker.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 void LocalWorker::assign(const std::vector<Job>& jobs) {
   spool_.emplace();
@@ -25,4 +25,4 @@ bool LocalWorker::abandon() {
   return true;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/experiments/processes/child.hpp>
 #include <lockstep/experiments/sweeps/job_runner.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class SweepWorker {
  public:
@@ -46,9 +46,9 @@ class LocalWorker final : public SweepWorker {
  private:
   const Plan& plan_;
   JobRules rules_;
-  detail::Shared<WorkerHistory> history_;
+  Shared<WorkerHistory> history_;
   std::optional<schema::Spool> spool_;
   std::optional<Child> child_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

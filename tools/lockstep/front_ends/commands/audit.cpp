@@ -6,7 +6,7 @@
 #include <lockstep/front_ends/commands/running.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 void print_as_json(const std::vector<FactorResult>& results, const FactorResult* culprit,
@@ -86,4 +86,4 @@ Command audit_command() {
           .execute = execute_audit};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

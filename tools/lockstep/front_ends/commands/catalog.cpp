@@ -5,10 +5,9 @@
 #include <lockstep/common/output.hpp>
 #include <lockstep/experiments/definition/experiment.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
-#include <lockstep/spaces/space.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Report describe(const std::vector<ParamInfo>& params) {
@@ -37,23 +36,23 @@ void describe_set_up(const Model& model, Report& description) {
     description["set_up_error"] = current_cause();
   }
   Report& roles = description["roles"] = Report::array();
-  for (const Role role : sim.organisation().named_roles()) {
+  for (const Role role : sim.world().organisation.named_roles()) {
     roles.push_back({{"group", role.group().name()}, {"role", role.name()}});
   }
   Report& fields = description["fields"] = Report::array();
-  for (const AgentType* type : sim.population().types()) {
+  for (const AgentType* type : sim.world().population.types()) {
     for (const FieldInfo& field : type->fields) {
       fields.push_back(
           {{"agent", type->name}, {"name", field.name}, {"type", name_of(field.type)}});
     }
   }
-  for (const SpaceField& field : sim.environment().fields()) {
+  for (const SpaceField& field : sim.world().environment.fields()) {
     fields.push_back({{"agent", "in " + field.space->name()},
                       {"name", field.name},
                       {"type", name_of(field.type)}});
   }
   Report& environment = description["environment"] = Report::array();
-  for (const auto& feature : sim.environment().features()) {
+  for (const auto& feature : sim.world().environment.features()) {
     std::vector<std::string> columns;
     for (const auto& column : feature->columns()) columns.push_back(column.name);
     environment.push_back({{"name", feature->name()}, {"columns", columns}});
@@ -170,4 +169,4 @@ Command watchers_command() {
           }};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,6 +1,6 @@
 #include <lockstep/front_ends/commands/commands.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 std::vector<Command> all_commands() {
   return {new_command(),     models_command(), watchers_command(), run_command(),
@@ -10,4 +10,4 @@ std::vector<Command> all_commands() {
           summary_command(), merge_command(),  delete_command(),   complete_command()};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

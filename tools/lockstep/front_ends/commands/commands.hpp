@@ -9,7 +9,7 @@
 #include <lockstep/front_ends/terminal/command.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 std::vector<Command> all_commands();
 
@@ -76,4 +76,4 @@ inline constexpr const char* run_names_help =
     "A run is named by its id, by `last`, or by a label that only it has.\n"
     "Any of these may follow a file and a colon, as in old.db:3.";
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/analysis/comparison/presentation.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Tolerance tolerance_from(const std::string& text) {
@@ -72,4 +72,4 @@ Command compare_command() {
       .can_do_without_reruns = true};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

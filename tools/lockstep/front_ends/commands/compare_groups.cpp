@@ -3,7 +3,7 @@
 #include <lockstep/analysis/statistics/group_comparison.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 int compare_groups(const Arguments& arguments) {
   GroupComparison::Question question{
@@ -25,4 +25,4 @@ int compare_groups(const Arguments& arguments) {
   return comparison.verdict < Verdict::cannot_tell ? exit_ok : exit_different;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

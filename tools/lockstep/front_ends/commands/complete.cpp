@@ -3,7 +3,7 @@
 #include <iostream>
 #include <lockstep/front_ends/commands/commands.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 using Choices = std::vector<std::string>;
@@ -63,4 +63,4 @@ Command complete_command() {
           .execute = execute_complete};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -7,7 +7,7 @@
 #include <lockstep/schema/store.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // Sets `file` to the one that holds them.
@@ -68,4 +68,4 @@ Command delete_command() {
       .execute = execute_delete};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -7,7 +7,7 @@
 #include <lockstep/front_ends/commands/commands.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Format format_for(const Arguments& arguments) {
@@ -73,4 +73,4 @@ Command export_command() {
       .execute = execute_export};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <lockstep/schema/archive.hpp>
 #include <lockstep/schema/merger.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 int execute_merge(const Arguments& arguments, const Catalog& /*catalog*/) {
@@ -56,4 +56,4 @@ Command merge_command() {
           .execute = execute_merge};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -9,7 +9,7 @@
 #include <lockstep/front_ends/commands/commands.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -79,4 +79,4 @@ Command new_command() {
           .execute = execute_new};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -3,7 +3,7 @@
 #include <lockstep/experiments/running/crash_site.hpp>
 #include <lockstep/front_ends/commands/running.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 int explain_crash(const CrashGuard::Crash& crash, const Arguments& arguments,
                   const Catalog& catalog) {
@@ -29,4 +29,4 @@ int explain_crash(const CrashGuard::Crash& crash, const Arguments& arguments,
   return exit_failed;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -9,7 +9,7 @@
 #include <lockstep/schema/archive.hpp>
 #include <set>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 std::string statement_from(const Arguments& arguments) {
@@ -128,4 +128,4 @@ Command runs_command() {
           .execute = list_runs};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -7,7 +7,7 @@
 #include <lockstep/front_ends/commands/running.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Json changes_from(const Arguments& arguments, const Catalog& catalog) {
@@ -69,4 +69,4 @@ Command replay_command() {
       .execute = execute_replay};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <lockstep/common/files.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 int execute_report(const Arguments& arguments, const Catalog& catalog) {
@@ -34,4 +34,4 @@ Command report_command() {
       .can_do_without_reruns = true};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <lockstep/experiments/stored/stored_experiment.hpp>
 #include <lockstep/front_ends/commands/running.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 int execute_resume(const Arguments& arguments, const Catalog& catalog) {
@@ -63,4 +63,4 @@ Command resume_command() {
       .execute = execute_resume};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

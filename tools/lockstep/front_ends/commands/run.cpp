@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 std::int64_t draw_seed() {
@@ -30,7 +30,9 @@ int execute_run(const Arguments& arguments, const Catalog& catalog) {
   });
   const RunResult& result = run.result();
   const Simulation& sim = run.sim();
-  if (result.status == Status::finished) std::cerr << list_idle_roles(sim, 5);
+  if (result.status == Status::finished) {
+    for (const std::string& remark : sim.remarks()) std::cerr << printable(remark) << '\n';
+  }
   if (result.status == Status::finished && sim.halted()) {
     // Nothing can wake the waiting procedures any more, which is often a mistake in the model.
     if (!sim.stopped()) std::cerr << list_procedures(sim, 10);
@@ -68,4 +70,4 @@ Command run_command() {
       .execute = execute_run};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -12,7 +12,7 @@
 #include <lockstep/schema/file/companions.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 std::vector<Option> with_run_options(std::vector<Option> own) {
   own.insert(own.end(),
@@ -36,7 +36,7 @@ std::vector<Option> with_process_options(std::vector<Option> own) {
 }
 
 int jobs_of(const Arguments& arguments) {
-  return option_value<int>(arguments, "jobs", 1, 1024).value_or(detail::Workers::cores());
+  return option_value<int>(arguments, "jobs", 1, 1024).value_or(Workers::cores());
 }
 
 double timeout_of(const Arguments& arguments) {
@@ -133,8 +133,8 @@ RunSettings settings_from(const Arguments& arguments, const std::string& db) {
         throw InputError("--log-file names a file of the database");
     }
   }
-  const int threads = option_value<int>(arguments, "threads", 1, detail::Workers::most)
-                          .value_or(detail::Workers::cores());
+  const int threads =
+      option_value<int>(arguments, "threads", 1, Workers::most).value_or(Workers::cores());
   const bool log_console = arguments.has("log-console");
   // Applied before the set-up so that the options cover it, and again afterwards to override the
   // model.
@@ -193,4 +193,4 @@ int report(RunController& run, const Arguments& arguments, const Report& more) {
   return result.status == Status::finished ? exit_ok : exit_failed;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

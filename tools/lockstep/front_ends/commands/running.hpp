@@ -5,7 +5,7 @@
 #include <lockstep/experiments/running/run_controller.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 inline constexpr Option ticks_option{"ticks", "N",
                                      "Stop at this tick, if the model has not halted"};
@@ -56,4 +56,4 @@ void in_foreground(RunController& run, const Arguments& arguments,
 /// Tears the run down, prints how it ended with `more` in its JSON, and returns the exit code.
 int report(RunController& run, const Arguments& arguments, const Report& more);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <lockstep/front_ends/commands/commands.hpp>
 #include <lockstep/schema/archive.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 Report describe(const schema::Archive& archive) {
@@ -64,4 +64,4 @@ Command schema_command() {
           .execute = execute_schema};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

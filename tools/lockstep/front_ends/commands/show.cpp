@@ -4,11 +4,11 @@
 #include <iostream>
 #include <lockstep/common/output.hpp>
 #include <lockstep/experiments/stored/stored_run.hpp>
-#include <lockstep/fields/json_text.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
+#include <lockstep/values/fields/json_text.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 bool holds_json(const std::string& column) {
@@ -89,4 +89,4 @@ Command show_command() {
           .execute = execute_show};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,7 +4,7 @@
 #include <lockstep/analysis/statistics/summary_table.hpp>
 #include <lockstep/front_ends/commands/commands.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 int execute_summary(const Arguments& arguments, const Catalog& /*catalog*/) {
@@ -43,4 +43,4 @@ Command summary_command() {
           .execute = execute_summary};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -11,7 +11,7 @@
 #include <lockstep/front_ends/commands/running.hpp>
 #include <lockstep/front_ends/commands/sweep_output.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // An option overrides the file. So `-p` takes a parameter, and its members, out of what the file
@@ -100,7 +100,7 @@ int coordinate(const Arguments& arguments, const Catalog& catalog, const schema:
   ranks_are_busy = true;
   sweep.run(store, [&](const EndedJob& ended) { output.note(ended); });
   ranks_are_busy = false;
-  const int code = output.conclude(detail::seconds_since(begun), store.name());
+  const int code = output.conclude(seconds_since(begun), store.name());
   const std::set<std::string> changed = sweep.changed_files(store);
   if (changed.empty()) return code;
   std::cerr << fmt::format(
@@ -166,4 +166,4 @@ Command sweep_command() {
       .execute = execute_sweep};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -6,7 +6,7 @@
 #include <lockstep/experiments/processes/provenance.hpp>
 #include <lockstep/front_ends/commands/sweep_output.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr std::size_t most_failures_shown = 20;
@@ -134,4 +134,4 @@ int SweepOutput::conclude(double seconds, const std::string& db) {
   return counts_["finished"] == planned_ ? exit_ok : exit_failed;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

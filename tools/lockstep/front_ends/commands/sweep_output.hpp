@@ -6,7 +6,7 @@
 #include <lockstep/front_ends/terminal/command.hpp>
 #include <lockstep/front_ends/terminal/progress.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 void show_plan(const Plan& plan, const Backlog& backlog, const Arguments& arguments);
 
@@ -34,4 +34,4 @@ class SweepOutput {
   bool on_terminal_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -8,7 +8,7 @@
 #include <lockstep/schema/file/companions.hpp>
 #include <nlohmann/json.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 void print_check(const CheckResult& result, bool update) {
@@ -73,4 +73,4 @@ Command verify_command() {
       .execute = execute_verify};
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

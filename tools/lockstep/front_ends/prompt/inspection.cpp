@@ -5,19 +5,19 @@
 #include <lockstep/front_ends/prompt/inspection.hpp>
 #include <lockstep/spaces.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr std::size_t page_size = 100;
 
 void for_each_agent(const Simulation& sim, auto visit) {
-  for (const AgentRun run : sim.population().everyone()) {
+  for (const AgentRun run : sim.world().population.everyone()) {
     for (std::uint32_t i = 0; i < run.count; ++i) visit(run.single(i));
   }
 }
 
 std::string label(const Simulation& sim, Address agent) {
-  const std::string_view name = agent == outside ? "outside" : sim.population().name(agent);
+  const std::string_view name = agent == outside ? "outside" : sim.world().population.name(agent);
   return name.empty() ? std::to_string(agent.id) : printable(name);
 }
 
@@ -27,10 +27,10 @@ constexpr std::array tray_names{"input", "output", "delayed"};
 // coming cycle, and what leaves later.
 void for_each_in_trays(const Simulation& sim, const std::vector<AgentRun>& agents, auto visit) {
   for (std::size_t i = 0; i < agents.size(); ++i) {
-    sim.post().for_each_unread(agents[i].slot,
-                               [&](const MessageView& message) { visit(i, 0, message); });
+    sim.world().post.for_each_unread(agents[i].slot,
+                                     [&](const MessageView& message) { visit(i, 0, message); });
   }
-  sim.post().for_each_pending([&](const MessageView& message) {
+  sim.world().post.for_each_pending([&](const MessageView& message) {
     const auto sender = std::ranges::lower_bound(agents, message.sender, {}, &AgentRun::first);
     if (sender == agents.end() || sender->first != message.sender) return;
     visit(sender - agents.begin(), message.due <= sim.now() ? 1 : 2, message);
@@ -38,7 +38,8 @@ void for_each_in_trays(const Simulation& sim, const std::vector<AgentRun>& agent
 }
 
 std::string state_of(const Simulation& sim, Address address) {
-  const TaskAgent* const agent = sim.tasks() != nullptr ? sim.tasks()->agent(address) : nullptr;
+  const TaskAgent* const agent =
+      sim.part<TaskScheduler>() != nullptr ? sim.part<TaskScheduler>()->agent(address) : nullptr;
   if (agent == nullptr) return "";
   if (agent->state() == TaskState::idle) return "idle";
   return fmt::format("{} ({})", name_of(agent->state()), printable(agent->task().skill->name));
@@ -65,7 +66,7 @@ Address find_agent(const Simulation& sim, const std::string& word) {
   std::vector<Address> named;
   std::vector<std::string> names;
   for_each_agent(sim, [&](AgentRun agent) {
-    const std::string_view name = sim.population().name(agent.first);
+    const std::string_view name = sim.world().population.name(agent.first);
     if (name == word) named.push_back(agent.first);
     if (!name.empty()) names.emplace_back(name);
   });
@@ -90,8 +91,8 @@ std::string list_agents(const Simulation& sim, Address first) {
   lines[0].insert(lines[0].end(), tray_names.begin(), tray_names.end());
   for (std::size_t i = 0; i < agents.size(); ++i) {
     const Address agent = agents[i].first;
-    lines.push_back({std::to_string(agent.id), printable(sim.population().name(agent)),
-                     std::string(sim.population().chunk(agents[i].slot).type.name),
+    lines.push_back({std::to_string(agent.id), printable(sim.world().population.name(agent)),
+                     std::string(sim.world().population.chunk(agents[i].slot).type.name),
                      state_of(sim, agent)});
     for (const std::size_t count : trays[i]) lines.back().push_back(std::to_string(count));
   }
@@ -100,44 +101,34 @@ std::string list_agents(const Simulation& sim, Address first) {
 }
 
 std::string list_procedures(const Simulation& sim, std::size_t most) {
-  if (sim.procedures() == nullptr) return "";
+  if (sim.part<Runtime>() == nullptr) return "";
   std::string lines;
   std::size_t count = 0;
-  sim.procedures()->for_each([&](const ProcedureView& procedure, const std::string& waiting_for) {
-    if (waiting_for.empty() || ++count > most) return;
-    lines += fmt::format("  procedure {} ({}) of agent {} waits for {}\n", procedure.id,
-                         procedure.name, label(sim, procedure.agent), printable(waiting_for));
-  });
+  sim.part<Runtime>()->for_each(
+      [&](const ProcedureView& procedure, const std::string& waiting_for) {
+        if (waiting_for.empty() || ++count > most) return;
+        lines += fmt::format("  procedure {} ({}) of agent {} waits for {}\n", procedure.id,
+                             procedure.name, label(sim, procedure.agent), printable(waiting_for));
+      });
   if (count > most) lines += fmt::format("  and {} more\n", count - most);
   return count == 0 ? "" : "Procedures still waiting:\n" + lines;
 }
 
-std::string list_idle_roles(const Simulation& sim, std::size_t most) {
-  std::string lines;
-  for (const Role role : sim.organisation().named_roles()) {
-    if (role.ever_held()) continue;
-    if (most-- == 0) break;
-    lines += fmt::format("Nobody played the role '{}' in '{}'.\n", printable(role.name()),
-                         printable(role.group().name()));
-  }
-  return lines;
-}
-
 std::string describe_agent(const Simulation& sim, Address agent) {
-  const AgentRun run{agent, sim.population().find(agent), 1};
-  const Chunk& chunk = sim.population().chunk(run.slot);
+  const AgentRun run{agent, sim.world().population.find(agent), 1};
+  const Chunk& chunk = sim.world().population.chunk(run.slot);
   Lines facts;
   for (const FieldInfo& field : chunk.type.fields) {
     const auto read = [&](Column& out) { field.read(chunk.agent(run.slot), run, out); };
     facts.push_back({std::string(field.name), value_of(field.type, read)});
   }
-  for (const SpaceField& field : sim.environment().fields()) {
+  for (const SpaceField& field : sim.world().environment.fields()) {
     const auto read = [&](Column& out) {
       field.space->read_attribute(field.index, run, out, false);
     };
     if (field.applies_to(run)) facts.push_back({field.name, value_of(field.type, read)});
   }
-  for (const Role role : sim.organisation().named_roles()) {
+  for (const Role role : sim.world().organisation.named_roles()) {
     if (role.played_by(agent))
       facts.push_back({"plays", printable(role.name() + " in " + role.group().name())});
   }
@@ -157,4 +148,4 @@ std::string describe_agent(const Simulation& sim, Address agent) {
                      count > page_size ? fmt::format("  and {} more\n", count - page_size) : "");
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

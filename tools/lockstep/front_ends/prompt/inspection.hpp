@@ -1,10 +1,10 @@
 // Describes the agents and procedures of a simulation that stands still.
 #pragma once
 
-#include <lockstep/simulation.hpp>
+#include <lockstep/api/simulation.hpp>
 #include <string>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// The live agent with this id, or the only one with this name. Otherwise an InputError.
 Address find_agent(const Simulation& sim, const std::string& word);
@@ -15,10 +15,7 @@ std::string list_agents(const Simulation& sim, Address first);
 /// What the first few waiting procedures wait for. Empty if there are none.
 std::string list_procedures(const Simulation& sim, std::size_t most);
 
-/// The first few roles that the model has named but nobody has held, which may be misspelt.
-std::string list_idle_roles(const Simulation& sim, std::size_t most);
-
 /// One agent's fields, roles and messages.
 std::string describe_agent(const Simulation& sim, Address agent);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -12,7 +12,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 // The words of one line. A word with spaces goes in double quotes.
@@ -127,7 +127,8 @@ class Prompt {
                         : at_limit    ? "At the limit,"
                                       : "Paused",
                         sim_.now());
-    if (sim_.tasks() != nullptr) out_ << "; pending tasks: " << sim_.tasks()->pending();
+    if (sim_.part<TaskScheduler>() != nullptr)
+      out_ << "; pending tasks: " << sim_.part<TaskScheduler>()->pending();
     out_ << ".\n";
   }
 
@@ -175,7 +176,7 @@ class Prompt {
     const Request request = request_for(input, sim_);
     // A request for a skill that the agent lacks would fail the run. It is probably a typing
     // mistake.
-    const TaskAgent* const agent = sim_.tasks()->agent(input.to);
+    const TaskAgent* const agent = sim_.part<TaskScheduler>()->agent(input.to);
     if (agent != nullptr && !agent->knows(*request.skill)) {
       throw InputError(fmt::format("{} lacks the skill '{}'", receiver, input.skill));
     }
@@ -210,4 +211,4 @@ void run_prompt(RunController& run, std::ostream& out) {
   if (run.is_recording()) run.attempt([&] { Prompt(run, out).read_commands(); });
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -4,10 +4,10 @@
 #include <iosfwd>
 #include <lockstep/experiments/running/run_controller.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 /// Takes commands for an open run from standard input, until the user quits or the run fails. The
 /// run is over afterwards.
 void run_prompt(RunController& run, std::ostream& out);
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -5,7 +5,7 @@
 #include <lockstep/front_ends/terminal/command.hpp>
 #include <sstream>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 namespace po = boost::program_options;
@@ -122,4 +122,4 @@ std::string Arguments::db() const {
   return file;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

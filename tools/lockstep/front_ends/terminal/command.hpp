@@ -10,8 +10,15 @@
 
 namespace lockstep {
 
+namespace detail {
+
 class Arguments;
+
+}  // namespace detail
+
 struct Catalog;
+
+namespace detail {
 
 struct Option {
   const char* name;   ///< "seed", or with a short form "param,p".
@@ -59,4 +66,5 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> values_;
 };
 
+}  // namespace detail
 }  // namespace lockstep

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <lockstep/front_ends/terminal/progress.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 namespace {
 
 constexpr const char* erase_rest_of_line = "\033[K";
@@ -37,4 +37,4 @@ void ProgressLine::erase() const {
   if (shown_) std::cerr << erase_rest_of_line;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

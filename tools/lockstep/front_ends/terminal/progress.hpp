@@ -4,7 +4,7 @@
 #include <chrono>
 #include <lockstep/kernel.hpp>
 
-namespace lockstep {
+namespace lockstep::detail {
 
 class ProgressLine {
  public:
@@ -36,4 +36,4 @@ class Progress final : public Watcher, public TickListener {
   ProgressLine line_;
 };
 
-}  // namespace lockstep
+}  // namespace lockstep::detail

@@ -1,0 +1,65 @@
+// Procedures that wait their turn for something, first come, first served. Each takes it only as it
+// resumes, so one that is cancelled after being woken loses nothing for the others.
+#pragma once
+
+#include <lockstep/styles/procedures/runtime.hpp>
+
+namespace lockstep::detail {
+
+struct Line : Counted<Line> {
+  Line() = default;
+  Line(const Line&) = delete;
+  Line& operator=(const Line&) = delete;
+  virtual ~Line() = default;
+
+  /// Wakes the first in line, if it could now go on.
+  void nudge() {
+    if (!waits.empty() && waits.front().blocked_until() == 0) waits.front().notify();
+  }
+
+  HookList<Wait> waits;
+};
+
+class LineWait : public Wait {
+ public:
+  LineWait(Ref<Line> line, Tick timeout) : Wait(timeout), line_(std::move(line)) {}
+  LineWait(const LineWait&) = default;
+  ~LineWait() override { leave(); }
+
+  [[nodiscard]] Tick blocked_until() const final { return blocked() ? deadline_ : 0; }
+
+  [[nodiscard]] bool await_ready() const { return !blocked(); }
+  void await_suspend(auto frame) { deadline_ = begin(frame.promise(), &line_->waits); }
+
+ protected:
+  [[nodiscard]] virtual bool available() const = 0;
+
+  [[nodiscard]] bool blocked() const {
+    const bool first = line_->waits.empty() || &line_->waits.front() == this;
+    return !first || !available();
+  }
+
+  template <class L>
+  [[nodiscard]] L& line() const {
+    return static_cast<L&>(*line_);
+  }
+
+  /// What `take` gives or, after a timeout, an empty value.
+  auto serve(auto take) {
+    auto served = blocked() ? decltype(take()){} : take();
+    leave();
+    return served;
+  }
+
+ private:
+  void leave() {
+    if (!is_linked()) return;
+    unlink();
+    line_->nudge();
+  }
+
+  Ref<Line> line_;
+  Tick deadline_ = never;
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,67 @@
+// Watchers and parallel passes are given no means to change the world. But C++ lets them capture a
+// reference that has, so every way to a change passes this gate, which is closed while they run.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace lockstep::detail {
+
+class Gate {
+ public:
+  enum class Closure : std::uint8_t { none, for_watcher, for_evaluator, for_parallel_pass };
+
+  [[nodiscard]] bool is_open() const { return closure_ == Closure::none; }
+  [[nodiscard]] bool is_parallel() const { return closure_ == Closure::for_parallel_pass; }
+
+  /// Comes before a change to `what`.
+  void require_open(std::string_view what = "the simulation") const {
+    if (!is_open()) [[unlikely]]
+      refuse(what);
+  }
+
+  /// Comes before a change that cannot show in results, such as to a cache or the log.
+  void require_one_thread() const {
+    if (is_parallel()) require_open();
+  }
+
+  /// Does the work with the gate closed.
+  void closed(Closure closure, auto work) {
+    const Reopening reopening{*this, std::exchange(closure_, closure), loans_.size()};
+    work();
+    if (!loans_.empty()) [[unlikely]]
+      check_loans();
+  }
+
+  /// For a non-const accessor that is called while the gate is closed. A watcher may well use it
+  /// only to read, so it fails only if `hash` gives another result once the watcher is done.
+  void lend(std::string_view what, const void* value, std::function<std::uint64_t()> hash);
+
+ private:
+  struct Loan {
+    std::string_view what;
+    const void* value;
+    std::function<std::uint64_t()> hash;
+    std::uint64_t before;
+  };
+  struct Reopening {
+    ~Reopening() {
+      gate.closure_ = outer;
+      if (gate.loans_.size() > outer_loans) gate.loans_.resize(outer_loans);
+    }
+    Gate& gate;
+    Closure outer;
+    std::size_t outer_loans;
+  };
+
+  [[noreturn]] void refuse(std::string_view what) const;
+  void check_loans() const;
+
+  Closure closure_ = Closure::none;
+  std::vector<Loan> loans_;
+};
+
+}  // namespace lockstep::detail
