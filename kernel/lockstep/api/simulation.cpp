@@ -52,12 +52,12 @@ Tick Simulation::run(Tick limit) {
 }
 
 void Simulation::for_each_pending(const detail::MessageVisitor& visit) const {
-  world().for_each_part([&](const detail::Part& part) { part.for_each_pending(visit); });
+  world().parts.ask_all(&detail::Part::for_each_pending, visit);
 }
 
 std::vector<std::string> Simulation::remarks() const {
   std::vector<std::string> all;
-  world().for_each_part([&](const detail::Part& part) { part.remark(all); });
+  world().parts.ask_all(&detail::Part::remark, all);
   return all;
 }
 

@@ -92,7 +92,7 @@ class Simulation {
         Feature::Origin{*this, world, world.journal.gate, std::move(name)}, std::move(options));
     F& added = *feature;
     world.environment.add(std::move(feature));
-    if constexpr (std::derived_from<F, detail::Part>) world.add_part(added);
+    if constexpr (std::derived_from<F, detail::Part>) world.parts.add(added);
     return added;
   }
 

@@ -10,7 +10,7 @@ namespace lockstep::detail {
 class TransientStack {
  public:
   /// Does the work. All that it puts on the stack is transient.
-  [[gnu::noinline]] void during(auto work) {
+  [[gnu::noinline]] void during(auto&& work) {
     struct Restore {
       std::uintptr_t& base;
       std::uintptr_t outer;

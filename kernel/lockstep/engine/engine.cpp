@@ -23,7 +23,7 @@ class FunctionActivator : public Activator {
 Engine::~Engine() {
   world.actor_trace.listener = nullptr;
   world.journal.unsubscribe(anyone);
-  world.for_each_part([](Part& part) { part.shut_down(); });
+  world.parts.tell_all(&Part::shut_down);
 }
 
 void Engine::prepare_launch(std::int64_t count, const AgentType& type) {
@@ -66,7 +66,7 @@ void Engine::advance(auto work) {
     stage_ = Stage::between_ticks;
   } catch (...) {
     stage_ = Stage::between_ticks;
-    world.for_each_part([&](Part& part) { part.recall_after(last_message); });
+    world.parts.tell_all(&Part::recall_after, last_message);
     const std::exception_ptr error = std::make_exception_ptr(RunError(
         fmt::format("tick {}: {}", std::exchange(world.journal.now, from), current_cause()),
         is_watchers_fault()));
@@ -99,9 +99,9 @@ bool Engine::step(Tick limit) {
     world.metrics.clear_settled();
     first_open_turn_ = target;
     if (due == now) {
-      world.for_each_part([](Part& part) { part.begin_tick(); });
+      world.parts.begin_tick();
       act();
-      world.for_each_part([](Part& part) { part.end_tick(); });
+      world.parts.end_tick();
       world.journal.now = target;
       conclude_tick();
     } else {
@@ -118,7 +118,7 @@ void Engine::finish() {
   if (stage_ == Stage::finished) return;
   advance([&] {
     if (!failed_) {
-      world.for_each_part([](Part& part) { part.finish(); });
+      world.parts.tell_all(&Part::finish);
       observe(true);
     }
     world.end_watchers();
@@ -133,13 +133,11 @@ Tick Engine::next_due() const {
     if (world.population.chunk(one.agent.slot).life(one.agent.slot) == Life::dead) continue;
     due = std::min(due, one.live != nullptr ? now : one.scheduler->next_turn(now));
   }
-  if (due > now)
-    world.for_each_part([&](const Part& part) { due = std::min(due, part.next_due()); });
-  return due;
+  return due == now ? now : std::min(due, world.parts.next_due());
 }
 
 void Engine::check_for_deadlock() {
-  world.for_each_part([&](const Part& part) {
+  world.parts.ask_all([&](const Part& part) {
     const std::string waits = part.deadlock();
     if (waits.empty()) return;
     error_ = std::make_exception_ptr(
@@ -164,11 +162,9 @@ void Engine::act() {
 
 void Engine::conclude_tick() {
   interventions.apply_due();
-  // A function may add another, so they run from a list of their own.
-  auto functions = std::exchange(after_tick_, {});
-  for (const auto& function : functions) function(world.sim());
-  std::ranges::move(after_tick_, std::back_inserter(functions));
-  after_tick_ = std::move(functions);
+  // By index: a function may add another, which then waits for the next tick.
+  for (std::size_t i = 0, count = after_tick_.size(); i < count; ++i)
+    (*after_tick_[i])(world.sim());
   if (schedulers_.size() > 1) {
     std::erase_if(schedulers_,
                   [&](const SchedulerAgent& one) { return !world.alive(one.agent.address); });
@@ -181,7 +177,9 @@ void Engine::observe(bool closing) {
   world.journal.gate.closed(Gate::Closure::for_watcher, [&] {
     for (const SchedulerAgent& one : schedulers_) {
       const auto [address, slot] = one.agent;
-      if (world.population.chunk(slot).life(slot) == Life::dead) continue;
+      if (one.scheduler->observing_.empty() ||
+          world.population.chunk(slot).life(slot) == Life::dead)
+        continue;
       // An observing activator gets its scheduler's Self, so that draws from a copy of the stream.
       const RunningAgent running = world.running(address, slot);
       Random spare(std::as_const(running.stream));

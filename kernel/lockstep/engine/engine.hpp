@@ -78,7 +78,7 @@ class Engine {
   /// Adds an activator that calls a function.
   Activator& activate(std::function<void(Simulation&)> function, Schedule schedule);
   void after_tick(std::function<void(Simulation&)> function) {
-    after_tick_.push_back(std::move(function));
+    after_tick_.push_back(std::make_unique<decltype(function)>(std::move(function)));
   }
 
   // Running. Simulation describes these.
@@ -114,7 +114,7 @@ class Engine {
     auto part = std::make_unique<P>(*this);
     P& added = *part;
     parts_.emplace_back(&tag_of<P>, std::move(part));
-    world.add_part(added);
+    world.parts.add(added);
     return added;
   }
 
@@ -156,7 +156,7 @@ class Engine {
   void check_for_deadlock();
 
   std::vector<SchedulerAgent> schedulers_;  // In order of id.
-  std::vector<std::function<void(Simulation&)>> after_tick_;
+  std::vector<std::unique_ptr<std::function<void(Simulation&)>>> after_tick_;
   std::vector<TickListener*> tick_listeners_;
   Tick first_open_turn_ = 0;  // The first tick in which a new activator can take a turn.
   Stage stage_ = Stage::between_ticks;

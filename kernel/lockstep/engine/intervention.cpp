@@ -51,13 +51,11 @@ void Interventions::add(Intervention intervention) {
   planned_.emplace(intervention.tick, std::move(intervention));
 }
 
-void Interventions::apply_due() {
-  while (next() == world_.now()) {
-    const Intervention change = planned_.extract(planned_.begin()).mapped();
-    carry_out(world_, change, Mode::apply);
-    // The value is not hashed here: the field shows it, however it was spelled.
-    applied_.add(change.tick, change.agent.id, hash_text(change.field));
-  }
+void Interventions::apply_next() {
+  const Intervention change = planned_.extract(planned_.begin()).mapped();
+  carry_out(world_, change, Mode::apply);
+  // The value is not hashed here: the field shows it, however it was spelled.
+  applied_.add(change.tick, change.agent.id, hash_text(change.field));
 }
 
 }  // namespace lockstep::detail

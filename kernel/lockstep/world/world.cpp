@@ -9,7 +9,7 @@ namespace lockstep::detail {
 void World::hash_events(Digest& digest) const {
   digest.add("event:", "births", births_);
   digest.add("event:", "deaths", deaths_);
-  for_each_part([&](const Part& part) { part.hash_events(digest); });
+  parts.ask_all(&Part::hash_events, digest);
 }
 
 World::Newborn World::add_agent(std::size_t type_index, std::string_view name) {
@@ -82,11 +82,11 @@ Outcome World::kill(Address agent, Slot slot) {
 
 void World::remove(Address agent, Slot slot) {
   population.chunk(slot).state(slot).life = Life::dead;
-  for_each_part([&](Part& part) { part.on_dying(agent, slot); });
+  parts.on_dying(agent, slot);
   deaths_.add(now(), agent.id);
   listeners_.tell(&PopulationListener::on_death, agent);
   population.remove(agent);
-  for_each_part([&](Part& part) { part.on_death(agent); });
+  parts.on_death(agent);
 }
 
 void World::end_watchers() {

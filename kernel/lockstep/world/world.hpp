@@ -24,7 +24,11 @@ class World {
 
   /// The simulation is only passed on to the model's code.
   World(Simulation& sim, std::uint64_t seed, InstructionSet instruction_set)
-      : seed(seed), instruction_set(instruction_set), population(seed), sim_(sim) {}
+      : seed(seed), instruction_set(instruction_set), population(seed), sim_(sim) {
+    parts.add(organisation);
+    parts.add(post);
+    parts.add(metrics);
+  }
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
@@ -36,6 +40,7 @@ class World {
   ActorTrace actor_trace;
   TransientStack transient_stack;
   InputFiles files;
+  Parts parts;
   Metrics metrics;
   Environment environment;
   Organisation organisation{*this, population, journal};
@@ -49,15 +54,6 @@ class World {
   [[nodiscard]] const Simulation& sim() const { return sim_; }
   [[nodiscard]] Tick now() const { return journal.now; }
 
-  /// The part must outlive the world's agents.
-  void add_part(Part& part) { parts_.push_back(&part); }
-  /// A part that is added meanwhile is visited too.
-  void for_each_part(auto visit) {
-    for (std::size_t i = 0; i < parts_.size(); ++i) visit(*parts_[i]);
-  }
-  void for_each_part(auto visit) const {
-    for (const Part* part : parts_) visit(*part);
-  }
   void hash_events(Digest& digest) const;
 
   // Births and deaths.
@@ -121,7 +117,6 @@ class World {
   void refuse_if_changing(const AgentType& type) const;
 
   Simulation& sim_;
-  std::vector<Part*> parts_{&organisation, &post, &metrics};
   Listeners<PopulationListener> listeners_ = journal.listeners<PopulationListener>();
   Hasher births_;
   Hasher deaths_;

@@ -1,7 +1,9 @@
 // The compiler's side of a procedure: the promise at the start of its frame.
 #pragma once
 
-#include <cstring>
+#include <malloc.h>
+
+#include <cstdlib>
 #include <lockstep/styles/procedures/runtime.hpp>
 #include <optional>
 #include <source_location>
@@ -22,17 +24,12 @@ template <class T>
 concept MayHold = !std::is_trivially_destructible_v<ValueOf<T>>;
 
 struct PromiseBase : Frame {
-  // A frame's size is kept just before it.
-  static constexpr std::size_t header = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
-
-  [[gnu::noinline]] static void* operator new(std::size_t size) {
-    auto* const block = static_cast<std::byte*>(::operator new(header + size));
-    std::memcpy(block, &size, sizeof size);
-    return block + header;
+  // From malloc, which can tell a frame's size.
+  static void* operator new(std::size_t size) {
+    void* const frame = std::malloc(size);
+    return frame != nullptr ? frame : throw std::bad_alloc();
   }
-  [[gnu::noinline]] static void operator delete(void* frame) {
-    ::operator delete(static_cast<std::byte*>(frame) - header);
-  }
+  static void operator delete(void* frame) { std::free(frame); }
 
   static std::suspend_always initial_suspend() noexcept { return {}; }
   void unhandled_exception() const noexcept { strand->runtime->thrown = std::current_exception(); }
@@ -47,10 +44,9 @@ struct PromiseBase : Frame {
   /// A co_return comes here before the variables are destroyed, and the closing brace after.
   void on_return(std::source_location place) {
     if (!strand->relations_if_any) return;
-    const auto* const start = static_cast<const std::byte*>(handle().address());
-    std::size_t size = 0;
-    std::memcpy(&size, start - header, sizeof size);
-    strand->runtime->cancel_forks_on_return(*this, {start, size}, place);
+    void* const frame = handle().address();
+    strand->runtime->cancel_forks_on_return(
+        *this, {static_cast<std::byte*>(frame), malloc_usable_size(frame)}, place);
   }
 };
 

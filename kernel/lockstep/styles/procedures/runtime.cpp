@@ -27,7 +27,7 @@ void Runtime::start(Strand& strand, Frame* frame, Address owner, bool fork, Stra
   strand.forked = fork;
   strand.owner = owner;
   if (frame != nullptr) {
-    *frame = {&strand, nullptr, strand.id, frame->name};
+    *frame = {&strand, {.caller = nullptr}, strand.id, frame->name};
     strand.top = frame;
     ready_.push_back(strand);
   }
@@ -61,7 +61,7 @@ void Runtime::hash_events(Digest& digest) const {
 
 void Runtime::call(Frame& caller, Frame& callee) {
   Strand& strand = *caller.strand;
-  callee = {&strand, &caller, ++last_id_, callee.name};
+  callee = {&strand, {.caller = &caller}, ++last_id_, callee.name};
   strand.top = &callee;
   announce({callee.id, caller.id, strand.owner, callee.name});
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <lockstep/styles/procedures/future.hpp>
 
 namespace lockstep::detail {

@@ -41,10 +41,13 @@ using HookList = boost::intrusive::list<T, boost::intrusive::base_hook<Hook<Tag>
 /// What every procedure's promise starts with.
 struct Frame {
   Strand* strand = nullptr;
-  Frame* caller = nullptr;
+  union {
+    std::uintptr_t lowest_borrowed =
+        0;  ///< Until it starts: its lowest address on the stack, or 0.
+    Frame* caller;
+  };
   ProcedureId id = 0;
   const char* name = "";
-  std::uintptr_t lowest_borrowed = 0;  ///< The lowest address on the stack that it was given, or 0.
 
   void note_borrowed(std::uintptr_t address) {
     if (address == 0 || !TransientStack::may_hold(address)) return;

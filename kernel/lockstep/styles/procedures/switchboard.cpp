@@ -71,6 +71,10 @@ bool Switchboard::process_next() {
 }
 
 void Switchboard::process(SignalRecord& signal) {
+  journal_.gate.closed(Gate::Closure::for_evaluator, [&] { deliver(signal); });
+}
+
+void Switchboard::deliver(SignalRecord& signal) {
   const bool taken_for_all = offer(signal, anyone);
   const auto receivers = signal.receivers.all();
   for (std::size_t row = 0; row < rows_of(signal); ++row) {
@@ -91,8 +95,7 @@ bool Switchboard::offer(SignalRecord& signal, Address to) {
       topic.waits.pop_front();
       if (&wait == last) last = nullptr;
       try {
-        journal_.gate.closed(Gate::Closure::for_evaluator,
-                             [&] { taken = wait.offer(signal) || taken; });
+        taken = wait.offer(signal) || taken;
       } catch (...) {
         blame(wait.owner(), "evaluator");
       }

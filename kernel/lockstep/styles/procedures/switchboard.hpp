@@ -42,6 +42,7 @@ class Switchboard {
 
  private:
   void process(SignalRecord& signal);
+  void deliver(SignalRecord& signal);
   bool offer(SignalRecord& signal, Address to);
 
   Post& post_;

@@ -27,10 +27,11 @@ void Gate::lend(std::string_view what, const void* value, std::function<std::uin
   loans_.push_back({what, value, std::move(hash), before});
 }
 
-void Gate::check_loans() const {
+void Gate::check_loans(Closure outer) {
   for (const Loan& loan : loans_) {
     if (loan.hash() != loan.before) refuse(loan.what);
   }
+  if (outer == Closure::none) loans_.clear();
 }
 
 }  // namespace lockstep::detail

@@ -30,10 +30,17 @@ class Gate {
 
   /// Does the work with the gate closed.
   void closed(Closure closure, auto work) {
-    const Reopening reopening{*this, std::exchange(closure_, closure), loans_.size()};
-    work();
-    if (!loans_.empty()) [[unlikely]]
-      check_loans();
+    const Closure outer = std::exchange(closure_, closure);
+    try {
+      work();
+      if (!loans_.empty()) [[unlikely]]
+        check_loans(outer);
+    } catch (...) {
+      closure_ = outer;
+      loans_.clear();
+      throw;
+    }
+    closure_ = outer;
   }
 
   /// For a non-const accessor that is called while the gate is closed. A watcher may well use it
@@ -47,18 +54,9 @@ class Gate {
     std::function<std::uint64_t()> hash;
     std::uint64_t before;
   };
-  struct Reopening {
-    ~Reopening() {
-      gate.closure_ = outer;
-      if (gate.loans_.size() > outer_loans) gate.loans_.resize(outer_loans);
-    }
-    Gate& gate;
-    Closure outer;
-    std::size_t outer_loans;
-  };
 
   [[noreturn]] void refuse(std::string_view what) const;
-  void check_loans() const;
+  void check_loans(Closure outer);
 
   Closure closure_ = Closure::none;
   std::vector<Loan> loans_;

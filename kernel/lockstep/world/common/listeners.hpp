@@ -27,6 +27,12 @@ class Listeners {
 
   /// Calls the method on those whose window is open.
   void tell(auto method, const auto&... arguments) const {
+    if (!empty()) [[unlikely]]
+      tell_each(method, arguments...);
+  }
+
+ private:
+  [[gnu::noinline]] void tell_each(auto method, const auto&... arguments) const {
     for (const Subscription& one : all_) {
       if (now_ < one.from || now_ > one.to) continue;
       try {
@@ -38,7 +44,6 @@ class Listeners {
     }
   }
 
- private:
   const std::vector<Subscription>& all_;
   const Tick& now_;
   Gate& gate_;

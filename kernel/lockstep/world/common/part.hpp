@@ -53,5 +53,50 @@ class Part {
   virtual void shut_down() {}
 };
 
+/// The parts of a world, in order. A question that comes with each tick or death is put only to the
+/// parts whose type answers it.
+class Parts {
+ public:
+  using List = std::vector<Part*>;
+
+  /// The part must outlive the world's agents.
+  template <class P>
+  void add(P& part) {
+    const auto enter = [&]<class Owner, class Method>(List& list, Method Owner::* /*answer*/) {
+      if (!std::same_as<Owner, Part>) list.push_back(&part);
+    };
+    all_.push_back(&part);
+    enter(dying_, &P::on_dying);
+    enter(death_, &P::on_death);
+    enter(due_, &P::next_due);
+    enter(begin_, &P::begin_tick);
+    enter(end_, &P::end_tick);
+  }
+
+  void on_dying(Address agent, Slot slot) { ask(dying_, &Part::on_dying, agent, slot); }
+  void on_death(Address agent) { ask(death_, &Part::on_death, agent); }
+  void begin_tick() { ask(begin_, &Part::begin_tick); }
+  void end_tick() { ask(end_, &Part::end_tick); }
+  [[nodiscard]] Tick next_due() const {
+    Tick due = never;
+    for (const Part* part : due_) due = std::min(due, part->next_due());
+    return due;
+  }
+
+  /// Any other question.
+  void tell_all(auto question, const auto&... arguments) { ask(all_, question, arguments...); }
+  void ask_all(auto question, auto&&... arguments) const {
+    for (const Part* part : all_) std::invoke(question, *part, arguments...);
+  }
+
+ private:
+  // By index, because the model's code may add a part meanwhile.
+  static void ask(const List& list, auto question, const auto&... arguments) {
+    for (std::size_t i = 0; i < list.size(); ++i) std::invoke(question, *list[i], arguments...);
+  }
+
+  List all_, dying_, death_, due_, begin_, end_;
+};
+
 }  // namespace detail
 }  // namespace lockstep

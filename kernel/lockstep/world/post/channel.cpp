@@ -62,7 +62,7 @@ std::span<const Place> Channel::in_order(const Round& round) {
   return sorted_;
 }
 
-void Channel::enqueue(Slot owner, Place place) {
+[[gnu::always_inline]] inline void Channel::enqueue(Slot owner, Place place) {
   Queue& queue = queue_of(owner);
   // Whether a mailbox is empty cannot be predicted, so this masks and does not branch. The link of
   // place 0 is scratch space.

@@ -68,6 +68,7 @@ void Post::for_each_pending(const MessageVisitor& visit) const {
 }
 
 void Post::begin_tick() {
+  if (channels_.empty() && listeners_.empty()) return;
   if (!listeners_.empty()) {
     for_each_due(journal_.now, [&](const Channel& channel, Place place) {
       const MessageView message = channel.view(place);
