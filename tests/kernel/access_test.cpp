@@ -53,6 +53,7 @@ struct Everything {
             [this] { sim.kill(one); },
             [this] { sim.get<support::Actor>(one); },
             [this] { sim.random().bits(); },
+            [&stream = sim.random()] { stream.bits(); },
             [this] { sim.activate([](Simulation&) {}); },
             [this] { sim.activate<&support::Actor::act>(role); },
             [this] { sim.scheduler().update(); },
@@ -139,17 +140,6 @@ TEST(Access, AWatcherMayReadThroughAReferenceThatIsNotConst) {
       Meddler{{}, [&] { seen += world.mud[{1, 0}] + world.mud.values()[1] + world.purse->coins; }});
   world.sim.run(1);
   EXPECT_EQ(seen, 14);
-}
-
-TEST(Access, AnObservingActivatorDrawsNoneOfTheModelsNumbers) {
-  struct Drawing : Activator {
-    using Activator::Activator;
-    void execute(Self& scheduler) override { scheduler.random.bits(); }
-  };
-  Everything watched;
-  watched.sim.scheduler().add(Drawing({.observing = true}));
-  watched.sim.run(3);
-  EXPECT_EQ(watched.sim.random().bits(), Everything().sim.random().bits());
 }
 
 TEST(KeptSelf, NeverActsForTheAgentThatTakesItsSlot) {

@@ -113,6 +113,9 @@ TEST_F(Mistakes, ArgumentsOutOfRangeAreErrors) {
   EXPECT_THAT(error_of([&] { sim.random().bernoulli(std::nan("")); }), HasSubstr("NaN"));
   EXPECT_THAT(error_of([&] { sim.from_outside().random.below(-1); }), HasSubstr("among no values"));
   sim.launch(Pet{}, role);
+  EXPECT_EQ(sim.from_outside().random.pick(role.players()), Address{1});
+  EXPECT_THAT(error_of([&] { sim.add<Network>("net").connect(Address{1}, Address{9}); }),
+              HasSubstr("agent 9"));
   EXPECT_THAT(error_of([&] { return role.player(1); }), HasSubstr("no player of that rank"));
 }
 
@@ -219,6 +222,29 @@ TEST_F(Mistakes, AnAgentThatIsRefusedIsLeftAsItWas) {
   EXPECT_EQ(stranger.enrol(role), Outcome::access_denied);
   EXPECT_THAT(error_of([&] { sim.launch(Pet{}, role); }), HasSubstr("denies the role"));
   EXPECT_THAT(home.members().players(), ElementsAre(founder.address, member.address));
+}
+
+TEST_F(Mistakes, AnAgentThatWasLaunchedIntoAGroupCanStillFoundIt) {
+  Self founder = stage.launch(role);
+  EXPECT_EQ(founder.found(role.group()), Outcome::group_exists);
+  EXPECT_EQ(founder.found(role.group(), [](const RoleRequest&) { return false; }, {.closed = true}),
+            Outcome::ok);
+  EXPECT_EQ(stage.launch().join(role.group()), Outcome::access_denied);
+}
+
+TEST_F(Mistakes, AnActivatorThatRanNobodyIsRemarkedOn) {
+  const auto remarks_with = [](Schedule schedule) {
+    support::Stage stage;
+    const Role pets = stage.sim.role<Pet>();
+    stage.sim.activate<Pet>(pets, schedule, [](Pet&) {});
+    stage.sim.launch(Pet{}, pets);
+    stage.sim.run(9);
+    return stage.sim.remarks();
+  };
+  EXPECT_THAT(remarks_with({}), IsEmpty());
+  EXPECT_THAT(remarks_with({.from = 5, .to = 2}), ElementsAre(HasSubstr("is after its `to`")));
+  EXPECT_THAT(remarks_with({.frozen = true}), ElementsAre(HasSubstr("it is `frozen`")));
+  EXPECT_THAT(remarks_with({.observing = true}), ElementsAre(HasSubstr("runs only watchers")));
 }
 
 TEST_F(Mistakes, AClosedGroupsGatekeeperSeesRequestsToJoin) {

@@ -214,6 +214,90 @@ TEST_F(Protocols, WhatComesFreeOnTheDeadlineWinsWhateverTheOrder) {
   EXPECT_THAT(notes, ElementsAre("10: 0 served", "10: 1 served", "10: 2 served", "10: 3 leaves"));
 }
 
+// With g++ 12.2, a procedure that has no local variable has its frame laid out in another way.
+Procedure<> count_mail(Self self, int* count) {
+  while (co_await self.message<Memo>(3)) ++*count;
+  switch ((co_await self.race(self.sleep(2), self.sleep(1))).index()) {
+    case 1:
+      *count += 10;
+      break;
+    default:
+      break;
+  }
+  if (co_await self.message<Memo>()) *count = -1;
+}
+
+TEST_F(Protocols, AProcedureWithoutVariablesCanAwaitInConditions) {
+  int count = 0;
+  for (const int delay : {1, 3, 5}) self.send(self.address, Memo{}, delay);
+  const auto counting = self.spawn(count_mail(self, &count));
+  sim.run();
+  counting.cancel();
+  EXPECT_EQ(count, 13);
+}
+
+TEST_F(Protocols, SatisfyPassesOverCallsThatComeBackEmpty) {
+  const Address dead = dead_squarer();
+  const Address slow = squarer(3);
+  play([&]() -> Procedure<> {
+    const auto first =
+        co_await self.satisfy(self.call(dead, square, 2), self.call(slow, square, 3));
+    EXPECT_EQ(std::get<1>(first), 9);
+    const auto none =
+        co_await self.satisfy(self.call(dead, square, 2), self.call(slow, square, 3, 1));
+    EXPECT_EQ(std::get<1>(none), std::nullopt);
+  });
+}
+
+TEST_F(Protocols, AContractsWinnerCanTimeOut) {
+  struct Bidder : TaskAgent {
+    Skill<int, int> square;
+    void activate() {
+      learn(square, [](Task&, int n) { return n * n; }, 100);
+      bid(square, [](Task&) { return 1.0; });
+    }
+  };
+  kill_at(sim.launch(Bidder{{}, square}, workers), 10);
+  order(Scripted{[&](Task& task) { task.contract(workers, square, 2, {.award_timeout = 20}); },
+                 [&](Task&, const Subtask& subtask) { note(subtask.agent.id); }, [] {}});
+  sim.run();
+  EXPECT_THAT(notes, ElementsAre("26: 2"));
+}
+
+TEST_F(Protocols, AFractionIsNotDroppedFromAnArgumentOrAResult) {
+  const Address worker = squarer(1);
+  EXPECT_TRUE(sim.request(0, worker, square, 2.0));
+  EXPECT_THAT(error_of([&] { sim.request(0, worker, square, 2.7); }), HasSubstr("round it"));
+  EXPECT_THAT(error_of([&] { self.signal(sim.subject<int>("n"), 2.7); }), HasSubstr("round it"));
+  EXPECT_THAT(error_of([&] { self.random.integer(0, 2.9); }), HasSubstr("round it"));
+  TaskAgent halver;
+  halver.learn(square, [](Task&, int n) { return n * 0.5; });
+  sim.request(0, sim.launch(std::move(halver)), square, 3);
+  EXPECT_THAT(failure(), HasSubstr("round it"));
+}
+
+TEST_F(Protocols, ASkillCannotCaptureAnAgentThatHasYetToMove) {
+  struct Counter : TaskAgent {
+    explicit Counter(Skill<> job) {
+      learn(job, [this](Task&) { ++done; });
+    }
+    int done = 0;
+  };
+  EXPECT_THAT(error_of([&] { sim.launch(Counter(job)); }),
+              HasSubstr("in the agent's activate hook"));
+}
+
+TEST_F(Protocols, AHoldThatTimedOutMustBeTested) {
+  const Resource desk("desk", 1);
+  const auto visit = [](Self self, Resource desk) -> Procedure<> {
+    const auto hold = co_await desk.acquire(1, 2);
+    co_await self.sleep(5);
+  };
+  self.spawn(visit(self, desk));
+  self.spawn(visit(self, desk));
+  EXPECT_THAT(failure(), HasSubstr("went on without testing its hold"));
+}
+
 struct DroppedHold : Protocols {
   Resource desk{"desk", 1};
 
@@ -262,7 +346,7 @@ TEST_F(DroppedHold, IsNotOneThatIsKeptOrReleased) {
     (co_await desk.acquire()).release();
     std::vector<Resource::Hold> holds;
     holds.push_back(co_await desk.acquire());
-    co_await desk.acquire(1, 2);  // It times out, and so gives nothing.
+    if (co_await desk.acquire(1, 2)) note("it times out, and so gives nothing");
     holds.clear();
     EXPECT_EQ(desk.free(), 1);
   });

@@ -6,7 +6,7 @@ namespace {
 
 struct Ant {
   double x = 0, y = 0;
-  static constexpr auto fields = lockstep::fields(field("x", &Ant::x), field("y", &Ant::y));
+  static constexpr auto fields = lockstep::fields<&Ant::x, &Ant::y>();
 
   void walk(Self& self) {
     x += self.random.uniform(-0.5, 0.5);
@@ -17,7 +17,7 @@ struct Ant {
 struct Params {
   int ants = 100;
   static constexpr auto params =
-      lockstep::params(param("ants", &Params::ants, "How many ants").range(0, 100'000'000));
+      lockstep::params(param<&Params::ants>("How many ants").range(0, 100'000'000));
 };
 
 void set_up(Simulation& sim, const Params& params) {

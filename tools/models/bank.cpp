@@ -13,11 +13,10 @@ struct Params {
   double arrival_rate = 2.4;
   double service_rate = 1;
   static constexpr auto params = lockstep::params(
-      param("customers", &Params::customers, "How many come").range(1, 100'000'000),
-      param("tellers", &Params::tellers, "How many can be served at once").range(1),
-      param("arrival_rate", &Params::arrival_rate, "Customers a minute").range(1e-3, 1e3),
-      param("service_rate", &Params::service_rate, "Customers a minute, for one teller")
-          .range(1e-3, 1e3));
+      param<&Params::customers>("How many come").range(1, 100'000'000),
+      param<&Params::tellers>("How many can be served at once").range(1),
+      param<&Params::arrival_rate>("Customers a minute").range(1e-3, 1e3),
+      param<&Params::service_rate>("Customers a minute, for one teller").range(1e-3, 1e3));
 };
 
 Tick draw_ticks(const Self& self, double rate) {
@@ -31,8 +30,7 @@ struct Bank {
   int served = 0;
   double minutes_waited = 0;
   static constexpr auto fields =
-      lockstep::fields(field("inside", &Bank::inside), field("served", &Bank::served),
-                       field("minutes_waited", &Bank::minutes_waited));
+      lockstep::fields<&Bank::inside, &Bank::served, &Bank::minutes_waited>();
 
   void activate(Self& self) { self.spawn(door(self)); }
 

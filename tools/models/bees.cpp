@@ -9,20 +9,19 @@ struct Params {
   int bees = 1000, queens = 3;
   double lifespan = 500;
   static constexpr auto params = lockstep::params(
-      param("bees", &Params::bees, "How many followers").range(0, 100'000'000),
-      param("queens", &Params::queens, "How many queens there are at any time").range(0, 1000),
-      param("lifespan", &Params::lifespan, "A queen's mean life, in ticks").range(1));
+      param<&Params::bees>("How many followers").range(0, 100'000'000),
+      param<&Params::queens>("How many queens there are at any time").range(0, 1000),
+      param<&Params::lifespan>("A queen's mean life, in ticks").range(1));
 };
 
 struct News {
   bool born = false;
-  static constexpr auto fields = lockstep::fields(field("born", &News::born));
+  static constexpr auto fields = lockstep::fields<&News::born>();
 };
 
 struct Flier {
   double x = 0, y = 0, vx = 0, vy = 0;
-  static constexpr auto fields = lockstep::fields(field("x", &Flier::x), field("y", &Flier::y),
-                                                  field("vx", &Flier::vx), field("vy", &Flier::vy));
+  static constexpr auto fields = lockstep::fields<&Flier::x, &Flier::y, &Flier::vx, &Flier::vy>();
 
   void steer(Vec2 pull, double top_speed, Random& random) {
     Vec2 velocity = Vec2{vx, vy} + pull + Vec2{random.uniform(-1, 1), random.uniform(-1, 1)};
@@ -48,7 +47,7 @@ struct Queen : Flier {
 struct Follower : Flier {
   Address queen;
   static constexpr auto fields =
-      std::tuple_cat(Flier::fields, lockstep::fields(field("queen", &Follower::queen)));
+      std::tuple_cat(Flier::fields, lockstep::fields<&Follower::queen>());
 
   void follow(ParallelSelf& self, Role queens) {
     while (const auto news = self.receive<News>()) {

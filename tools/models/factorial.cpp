@@ -15,15 +15,14 @@ struct Params {
   int multipliers = 1;
   Strategy strategy = Strategy::serial;
   static constexpr auto params = lockstep::params(
-      param("n", &Params::n, "The argument; 21! would overflow 64 bits").range(0, 20),
-      param("multipliers", &Params::multipliers, "How many agents can multiply").range(1, 100'000),
-      param("strategy", &Params::strategy,
-            "One product at a time, side by side, or by the best bid"));
+      param<&Params::n>("The argument; 21! would overflow 64 bits").range(0, 20),
+      param<&Params::multipliers>("How many agents can multiply").range(1, 100'000),
+      param<&Params::strategy>("One product at a time, side by side, or by the best bid"));
 };
 
 struct Pair {
   std::int64_t a = 1, b = 1;
-  static constexpr auto fields = lockstep::fields(field("a", &Pair::a), field("b", &Pair::b));
+  static constexpr auto fields = lockstep::fields<&Pair::a, &Pair::b>();
 };
 
 using Multiply = Skill<Pair, std::int64_t>;
@@ -38,7 +37,7 @@ std::int64_t times(std::int64_t a, std::int64_t b) {
 struct Multiplier : TaskAgent {
   Multiply multiply;
   int products = 0;
-  static constexpr auto fields = lockstep::fields(field("products", &Multiplier::products));
+  static constexpr auto fields = lockstep::fields<&Multiplier::products>();
 
   void activate() {
     learn(multiply, [this](Task&, Pair pair) {

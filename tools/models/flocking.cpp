@@ -8,14 +8,14 @@ struct Params {
   int birds = 200;
   double size = 100, vision = 5;
   static constexpr auto params =
-      lockstep::params(param("birds", &Params::birds, "How many").range(0, 100'000'000),
-                       param("size", &Params::size, "The side of the torus").range(1, 1e9),
-                       param("vision", &Params::vision, "How far a bird sees").range(0));
+      lockstep::params(param<&Params::birds>("How many").range(0, 100'000'000),
+                       param<&Params::size>("The side of the torus").range(1, 1e9),
+                       param<&Params::vision>("How far a bird sees").range(0));
 };
 
 struct Bird {
   double vx = 0, vy = 0;
-  static constexpr auto fields = lockstep::fields(field("vx", &Bird::vx), field("vy", &Bird::vy));
+  static constexpr auto fields = lockstep::fields<&Bird::vx, &Bird::vy>();
 
   void fly(Self& self, Plane& sky, double vision) {
     Vec2 cohere, separate, match;
@@ -36,23 +36,16 @@ struct Bird {
 
 void set_up(Simulation& sim, const Params& params) {
   auto& sky = sim.add<Plane>("sky", {params.size, params.size, true});
-  const Role birds = sim.role("flock", "bird");
   Random& random = sim.random();
-  for (int i = 0; i < params.birds; ++i) {
-    const Bird bird{random.uniform(-1, 1), random.uniform(-1, 1)};
-    sky.place(sim.launch(bird, birds), sky.random_point(random));
-  }
+  const auto hatch = [&] { return Bird{random.uniform(-1, 1), random.uniform(-1, 1)}; };
+  const Role birds = sky.fill(sim, params.birds, hatch, sim.role<Bird>("flock"));
   sim.activate<&Bird::fly>(birds, {.shuffled = true}, sky, params.vision);
 }
 
 }  // namespace
 
 Model flocking() {
-  return {.name = "flocking",
-          .summary = "Birds form flocks on a torus",
-          .set_up = set_up,
-          .ticks = 100,
-          .watchers = {"samples", "stats:fields=vx,vy"}};
+  return {"flocking", "Birds flock on a torus", set_up, 100, {"samples", "stats:fields=vx,vy"}};
 }
 
 }  // namespace lockstep::models

@@ -6,12 +6,12 @@ namespace {
 
 struct Rumour {
   bool informed = false;
-  static constexpr auto fields = lockstep::fields(field("informed", &Rumour::informed));
+  static constexpr auto fields = lockstep::fields<&Rumour::informed>();
 };
 
 struct Peer {
   bool informed = false;
-  static constexpr auto fields = lockstep::fields(field("informed", &Peer::informed));
+  static constexpr auto fields = lockstep::fields<&Peer::informed>();
 
   void gossip(Self& self, Role peers) {
     while (const auto rumour = self.receive<Rumour>()) informed |= rumour->payload.informed;
@@ -22,7 +22,7 @@ struct Peer {
 struct Params {
   int agents = 100;
   static constexpr auto params =
-      lockstep::params(param("agents", &Params::agents, "How many peers").range(1, 100'000'000));
+      lockstep::params(param<&Params::agents>("How many peers").range(1, 100'000'000));
 };
 
 void set_up(Simulation& sim, const Params& params) {

@@ -12,16 +12,16 @@ struct Params {
   int rounds = 100;
   Mode mode = Mode::ring;
   static constexpr auto params = lockstep::params(
-      param("processes", &Params::processes, "How many procedures").range(1, 50'000'000),
-      param("rounds", &Params::rounds, "How often each wakes").range(1),
-      param("mode", &Params::mode, "Each signals the next, each sleeps, or all share one signal"));
+      param<&Params::processes>("How many procedures").range(1, 50'000'000),
+      param<&Params::rounds>("How often each wakes").range(1),
+      param<&Params::mode>("Each signals the next, each sleeps, or all share one signal"));
 };
 
 struct Relay {
   Params params;
   Subject<> baton;
   std::int64_t wakeups = 0;
-  static constexpr auto fields = lockstep::fields(field("wakeups", &Relay::wakeups));
+  static constexpr auto fields = lockstep::fields<&Relay::wakeups>();
 
   void activate(Self& self) {
     for (int place = 1; place <= params.processes; ++place) {

@@ -37,11 +37,9 @@ struct AgentSpec {
 struct Params {
   std::vector<AgentSpec> agents;
   std::vector<RequestSpec> requests;
-  static constexpr auto params =
-      lockstep::params(param("agents", &Params::agents,
-                             R"(Each {"name", "skills": {NAME: {"duration", "stages"}}})"),
-                       param("requests", &Params::requests,
-                             R"(From the outside world, each {"at", "to", "skill"})"));
+  static constexpr auto params = lockstep::params(
+      param<&Params::agents>(R"(Each {"name", "skills": {NAME: {"duration", "stages"}}})"),
+      param<&Params::requests>(R"(From the outside world, each {"at", "to", "skill"})"));
 };
 
 struct Call {

@@ -7,10 +7,10 @@ namespace {
 struct Params {
   int size = 50, termites = 100;
   double density = 0.2;
-  static constexpr auto params = lockstep::params(
-      param("size", &Params::size, "Patches along a side").range(1, 30'000),
-      param("termites", &Params::termites, "How many").range(0, 100'000'000),
-      param("density", &Params::density, "The share of patches with a chip").range(0, 1));
+  static constexpr auto params =
+      lockstep::params(param<&Params::size>("Patches along a side").range(1, 30'000),
+                       param<&Params::termites>("How many").range(0, 100'000'000),
+                       param<&Params::density>("The share of patches with a chip").range(0, 1));
 };
 
 enum class Errand : std::uint8_t { find_chip, find_pile, find_room, get_away };
@@ -25,8 +25,7 @@ struct Termite {
     return errand == Errand::find_pile || errand == Errand::find_room;
   }
 
-  static constexpr auto fields =
-      lockstep::fields(field("errand", &Termite::errand), field("carrying", &Termite::carrying));
+  static constexpr auto fields = lockstep::fields<&Termite::errand, &Termite::carrying>();
 
   void work(Self& self, Turtles& ground, Layer<bool>& chips) {
     ground.turn(self, self.random.uniform(-50, 50));

@@ -7,82 +7,57 @@ namespace {
 struct Params {
   int size = 25, sheep = 60, wolves = 40, regrowth = 20;
   double sheep_birth = 0.2, wolf_birth = 0.1;
-  static constexpr auto params = lockstep::params(
-      param("size", &Params::size, "Cells along a side").range(1, 30'000),
-      param("sheep", &Params::sheep, "How many at first").range(0, 100'000'000),
-      param("wolves", &Params::wolves, "How many at first").range(0, 100'000'000),
-      param("regrowth", &Params::regrowth, "Ticks that grass takes to grow").range(1),
-      param("sheep_birth", &Params::sheep_birth, "The chance of a lamb in a tick").range(0, 1),
-      param("wolf_birth", &Params::wolf_birth, "The chance of a cub in a tick").range(0, 1));
+  static constexpr auto params =
+      lockstep::params(param<&Params::size>("Cells along a side").range(1, 30'000),
+                       param<&Params::sheep>("How many at first").range(0, 100'000'000),
+                       param<&Params::wolves>("How many at first").range(0, 100'000'000),
+                       param<&Params::regrowth>("Ticks that grass takes to grow").range(1),
+                       param<&Params::sheep_birth>("The chance of a lamb in a tick").range(0, 1),
+                       param<&Params::wolf_birth>("The chance of a cub in a tick").range(0, 1));
 };
 
-struct Animal {
+struct Sheep {
   double energy = 0;
-  static constexpr auto fields = lockstep::fields(field("energy", &Animal::energy));
-
-  Cell wander(Self& self, Grid& meadow) {
-    const Cell cell = meadow.random_cell_near(self, self.random);
-    meadow.move(self, cell);
-    energy -= 1;
-    return cell;
-  }
-};
-
-struct Sheep : Animal {
   static constexpr int food = 5;
+  static constexpr auto fields = lockstep::fields<&Sheep::energy>();
 
-  void live(Self& self, Grid& meadow, Layer<int>& regrowth, Role flock, const Params& params) {
-    const Cell cell = wander(self, meadow);
-    if (regrowth[cell] == 0) {
-      regrowth[cell] = params.regrowth;
+  void live(Self& self, Grid& meadow, Layer<int>& regrowth, const Params& params) {
+    int& wait = regrowth[meadow.random_step(self)];
+    energy -= 1;
+    if (wait == 0) {
+      wait = params.regrowth;
       energy += food;
     }
     if (energy < 1) return self.die();
-    if (self.random.bernoulli(params.sheep_birth)) {
-      meadow.place(self.sim.launch(Sheep{{energy /= 2}}, flock), cell);
-    }
+    if (self.random.bernoulli(params.sheep_birth)) self.breed(Sheep{energy /= 2});
   }
 };
 
-struct Wolf : Animal {
+struct Wolf {
+  double energy = 0;
   static constexpr int food = 13;
+  static constexpr auto fields = lockstep::fields<&Wolf::energy>();
 
-  void live(Self& self, Grid& meadow, Role pack, const Params& params) {
-    const Cell cell = wander(self, meadow);
-    if (const auto prey = meadow.random_agent<Sheep>(cell, self.random)) {
-      self.sim.kill(*prey);
-      energy += food;
-    }
+  void live(Self& self, Grid& meadow, const Params& params) {
+    const auto prey = meadow.random_agent<Sheep>(meadow.random_step(self), self.random);
+    energy -= 1;
+    if (prey && self.sim.kill(*prey) == Outcome::ok) energy += food;
     if (energy < 0) return self.die();
-    if (self.random.bernoulli(params.wolf_birth)) {
-      meadow.place(self.sim.launch(Wolf{{energy /= 2}}, pack), cell);
-    }
+    if (self.random.bernoulli(params.wolf_birth)) self.breed(Wolf{energy /= 2});
   }
 };
-
-template <class Species>
-void release(Simulation& sim, Grid& meadow, int count, Role role) {
-  for (; count > 0; --count) {
-    const Species animal{{static_cast<double>(sim.random().integer(1, 2 * Species::food))}};
-    meadow.place(sim.launch(animal, role), meadow.lattice().random_cell(sim.random()));
-  }
-}
 
 void set_up(Simulation& sim, const Params& params) {
-  auto& meadow =
-      sim.add<Grid>("meadow", {.width = params.size, .height = params.size, .shared = true});
+  auto& meadow = sim.add<Grid>("meadow", {params.size, params.size, false, /*shared=*/true});
   auto& regrowth = sim.add<Layer<int>>("regrowth", meadow.lattice());  // Grass is grown at 0.
-  for (int& wait : regrowth.values()) {
-    if (sim.random().bernoulli(0.5))
-      wait = static_cast<int>(sim.random().integer(1, params.regrowth));
-  }
-  const Role flock = sim.role("meadow", "sheep");
-  const Role pack = sim.role("meadow", "wolf");
-  release<Sheep>(sim, meadow, params.sheep, flock);
-  release<Wolf>(sim, meadow, params.wolves, pack);
+  const auto up_to = [&](int most) { return static_cast<int>(sim.random().integer(1, most)); };
+  for (int& wait : regrowth.values())
+    wait = sim.random().bernoulli(0.5) ? up_to(params.regrowth) : 0;
+  const Role flock = meadow.fill(sim, params.sheep, [&] { return Sheep(up_to(2 * Sheep::food)); });
+  const Role pack = meadow.fill(sim, params.wolves, [&] { return Wolf(up_to(2 * Wolf::food)); });
 
-  sim.activate<&Sheep::live>(flock, {.shuffled = true}, meadow, regrowth, flock, params);
-  sim.activate<&Wolf::live>(pack, {.shuffled = true}, meadow, pack, params);
+  sim.activate<&Sheep::live>(flock, {.shuffled = true}, meadow, regrowth, params);
+  sim.activate<&Wolf::live>(pack, {.shuffled = true}, meadow, params);
   sim.activate([&regrowth](Simulation&) {
     for (int& wait : regrowth.values()) wait -= wait > 0;
   });

@@ -8,8 +8,8 @@ struct Params {
   int people = 1000;
   int coins = 5;
   static constexpr auto params =
-      lockstep::params(param("people", &Params::people, "How many people").range(2),
-                       param("coins", &Params::coins, "What each starts with").range(0));
+      lockstep::params(param<&Params::people>("How many people").range(2),
+                       param<&Params::coins>("What each starts with").range(0));
 };
 
 // A message. It arrives in the next tick.
@@ -18,7 +18,7 @@ struct Coin {};
 // An agent. Its declared fields can be recorded, and are in the run's fingerprint.
 struct Person {
   int coins = 0;
-  static constexpr auto fields = lockstep::fields(field("coins", &Person::coins));
+  static constexpr auto fields = lockstep::fields<&Person::coins>();
 
   void trade(Self& self, Role people) {
     while (self.receive<Coin>()) ++coins;

@@ -17,6 +17,20 @@ class Self : public detail::SelfBase {
 
   Simulation& sim;
 
+  /// Launches a child with this agent's roles and groups, at its place in each space. On a grid
+  /// that holds one agent a cell, it gets a random empty cell beside that, or is not born.
+  template <detail::Agent T>
+  std::optional<Address> breed(T child) {
+    detail::World& world = this->world();
+    if (!alive()) throw std::logic_error("a dead agent cannot breed: call breed() before die()");
+    if (!world.parts.have_room_for_child(slot())) return std::nullopt;
+    const auto roles = world.organisation.roles_of(slot());
+    return sim.launch_placed(
+        std::move(child), {roles.data(), roles.size()}, [&](detail::AgentRef newborn) {
+          world.parts.place_child(slot(), newborn.address, newborn.slot, random);
+        });
+  }
+
   // Procedures. A step is a procedure, a wait or a function, and each of these five starts its
   // steps and returns a Future. They end if the agent dies.
 
@@ -59,10 +73,9 @@ class Self : public detail::SelfBase {
   // Signals.
 
   template <class P>
-  void signal(Subject<P> subject, std::type_identity_t<P> payload = {},
-              Receivers&& receivers = {}) {
+  void signal(Subject<P> subject, detail::Given<P> payload = {}, Receivers&& receivers = {}) {
     if (!alive()) return;
-    sim.runtime().signals.send(*subject.record(), address, detail::pack(std::move(payload)),
+    sim.runtime().signals.send(*subject.record(), address, detail::pack<P>(std::move(payload)),
                                std::move(receivers));
   }
 

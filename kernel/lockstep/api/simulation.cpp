@@ -16,6 +16,7 @@ struct Outside : Scheduler {
 Simulation::Simulation(std::uint64_t seed, detail::InstructionSet widest)
     : engine_(*this, seed, std::min(widest, detail::widest_instruction_set())) {
   launch(Outside{});
+  engine_.world.journal.gate.guard(random());
 }
 
 Self Simulation::from_outside() {
@@ -53,12 +54,6 @@ Tick Simulation::run(Tick limit) {
 
 void Simulation::for_each_pending(const detail::MessageVisitor& visit) const {
   world().parts.ask_all(&detail::Part::for_each_pending, visit);
-}
-
-std::vector<std::string> Simulation::remarks() const {
-  std::vector<std::string> all;
-  world().parts.ask_all(&detail::Part::remark, all);
-  return all;
 }
 
 detail::Digest Simulation::digest() const {

@@ -28,6 +28,13 @@ class Simulation {
     return engine_.world.organisation.role(group(group_name), name);
   }
 
+  /// The role that is named after a type: `worker_bee` for WorkerBee.
+  template <detail::Agent T>
+  Role role(std::string_view group_name = "model") {
+    declare<T>();
+    return role(group_name, detail::snake_case(detail::type_name_of<T>()));
+  }
+
   // Agents. A new one takes its roles, founding or joining their groups, and then its `activate`
   // hook runs.
 
@@ -44,6 +51,9 @@ class Simulation {
 
   template <detail::Agent T>
   Address launch(T agent, detail::IsRole auto... roles) {
+    static_assert(!detail::WatcherAgent<T> || sizeof...(roles) > 0 ||
+                      !detail::ObserveHook::fits<T> || detail::ActivateHook::fits<T>,
+                  "nothing would call this watcher's observe(): give it to sim.watch()");
     return launch_in_window({}, std::move(agent), {roles...}, {});
   }
 
@@ -57,6 +67,12 @@ class Simulation {
   void launch(std::int64_t count, detail::IsRole auto... roles) {
     engine().prepare_launch(count, detail::type_of<T>());
     for (; count > 0; --count) launch(T{}, roles...);
+  }
+
+  /// For spaces: `place(newborn)` runs before the agent's `activate` hook.
+  template <detail::Agent T>
+  Address launch_placed(T agent, std::span<const Role> roles, auto place) {
+    return engine().launch({}, std::move(agent), roles, {}, place);
   }
 
   /// Runs the agent's `end` hook, then takes it out of its roles and discards its mail.
@@ -127,6 +143,12 @@ class Simulation {
         detail::ActionActivator<Action, Types...>(std::move(action), role, schedule));
   }
 
+  template <detail::Reachable... Types, class Action>
+    requires(sizeof...(Types) > 0)
+  Activator& activate(Role role, Schedule schedule, Action action) {
+    return activate<Types...>(role, std::move(action), schedule);
+  }
+
   /// The same on several threads, with a ParallelSelf and a const context. A const method that
   /// returns the agent's next value lets others see the old one.
   template <auto... Methods, class... Context>
@@ -151,11 +173,19 @@ class Simulation {
         detail::ParallelActionActivator<Action, Types...>(std::move(action), role, schedule));
   }
 
+  template <detail::Reachable... Types, class Action>
+    requires(sizeof...(Types) > 0)
+  Activator& activate_parallel(Role role, Schedule schedule, Action action) {
+    return activate_parallel<Types...>(role, std::move(action), schedule);
+  }
+
   /// How many threads parallel passes use: 1 at first. It changes no result.
   void use_threads(int count) { engine().world.workers.set_count(count); }
 
   Activator& activate(std::string method, Role role, Schedule schedule = {});
-  Activator& activate(std::function<void(Simulation&)> function, Schedule schedule = {}) {
+  template <std::invocable<Simulation&> Function>
+  Activator& activate(Function function, Schedule schedule = {}) {
+    detail::require_no_procedure<std::invoke_result_t<Function&, Simulation&>>();
     return engine().activate(std::move(function), schedule);
   }
   Scheduler& scheduler() { return engine().scheduler(); }
@@ -186,8 +216,8 @@ class Simulation {
   /// A request from the outside world, to be delivered in cycle `at`, which has not yet begun.
   template <class A, class R>
   Receipt request(detail::Ticks at, Address to, Skill<A, R> skill,
-                  std::type_identity_t<A> arguments = {}) {
-    return request(at, to, Request{{&skill.record(), detail::pack(std::move(arguments))}});
+                  detail::Given<A> arguments = {}) {
+    return request(at, to, Request{{&skill.record(), detail::pack<A>(std::move(arguments))}});
   }
   Receipt request(detail::Ticks at, Address to, Request request);
 
@@ -211,7 +241,10 @@ class Simulation {
   // What the model says of itself.
 
   /// Runs after set-up and after each tick, before the watchers. It does not keep the run alive.
-  void after_tick(std::function<void(Simulation&)> function) {
+  template <std::invocable<Simulation&> Function>
+  void after_tick(Function function) {
+    detail::require_no_procedure<std::invoke_result_t<Function&, Simulation&>>();
+
     engine().after_tick(std::move(function));
   }
 
@@ -279,7 +312,7 @@ class Simulation {
   /// Visits the messages in flight, and the signals that have not been processed.
   void for_each_pending(const detail::MessageVisitor& visit) const;
   /// A sentence for each thing in the run that is allowed, but is often a mistake.
-  [[nodiscard]] std::vector<std::string> remarks() const;
+  [[nodiscard]] std::vector<std::string> remarks() const { return engine_.remarks(); }
   [[nodiscard]] detail::Digest digest() const;
   [[nodiscard]] detail::StateHash state_hash() const;
 
@@ -306,7 +339,7 @@ class Simulation {
   Address launch_in_window(std::string_view name, T&& agent, std::initializer_list<Role> roles,
                            const Schedule& window) {
     return engine().launch<PopulationListener, MessageListener, TaskListener, ProcedureListener>(
-        name, std::forward<T>(agent), roles, window);
+        name, std::forward<T>(agent), roles, window, [](detail::AgentRef /*newborn*/) {});
   }
 
   detail::Engine engine_;

@@ -58,6 +58,14 @@ namespace lockstep::detail {
 template <class Result, class... Arguments>
 concept SuitsAHook = std::is_void_v<Result> || sizeof...(Arguments) > 0;
 
+/// The kernel drops what it gets from the code that it calls, so a procedure would never start.
+template <class Result>
+consteval void require_no_procedure() {
+  static_assert(
+      !requires(Result result) { result.await_resume(); },
+      "code that Lockstep calls cannot be a procedure: start one with self.spawn()");
+}
+
 /// Whether T has the hook. It may take all of these arguments, the first alone, or none.
 template <class Hook, class T>
 consteval bool has_hook() {

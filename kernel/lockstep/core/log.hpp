@@ -35,12 +35,3 @@ class Log {
 };
 
 }  // namespace lockstep
-
-/// LOCKSTEP_LOG(self, debug, "energy {}", energy), where `self` is a Self or a Simulation.
-/// It is a macro so that a statement which is off evaluates none of its arguments.
-#define LOCKSTEP_LOG(author, level, ...)                                         \
-  do {                                                                           \
-    if ((author).log().takes(::lockstep::LogLevel::level)) [[unlikely]] {        \
-      (author).write_log(::lockstep::LogLevel::level, fmt::format(__VA_ARGS__)); \
-    }                                                                            \
-  } while (false)

@@ -11,7 +11,7 @@ class ActionActivator : public Activator {
  public:
   ActionActivator(Action action, Role role, Schedule schedule)
       : Activator(role, schedule), action_(std::move(action)) {
-    require_agent_by_reference<Action, Types...>();
+    require_agent_by_reference<Action, SelfFor<Action>, Types...>();
   }
 
   void execute(SelfFor<Action>& scheduler) override { for_each<Types...>(scheduler, action_); }

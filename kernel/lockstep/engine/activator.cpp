@@ -35,12 +35,19 @@ void Activator::pass_over_watchers(const Handler& handle_leading) {
   });
 }
 
+detail::Snapshot Activator::players() {
+  detail::Snapshot runs = selection().runs();
+  has_run_anyone_ = has_run_anyone_ || !runs->empty();
+  return runs;
+}
+
 detail::Snapshot Activator::players_in_order(const detail::SelfBase& scheduler) {
   // Shuffling watchers would take numbers from the model.
-  if (!schedule_.shuffled || schedule_.observing) return selection().runs();
+  if (!schedule_.shuffled || schedule_.observing) return players();
 
   if (shuffled_.use_count() != 1) shuffled_ = std::make_shared<std::vector<detail::AgentRun>>();
   selection().list_singly(*shuffled_);
+  has_run_anyone_ = has_run_anyone_ || !shuffled_->empty();
   scheduler.random.shuffle(*shuffled_);
   return shuffled_;
 }
@@ -51,6 +58,20 @@ std::vector<detail::AgentRun> Activator::singly(std::span<const detail::AgentRun
     for (std::uint32_t index = 0; index < run.count; ++index) singles.push_back(run.single(index));
   }
   return singles;
+}
+
+std::string Activator::remark() const {
+  if (schedule_.to >= 0 && schedule_.from > schedule_.to) {
+    return fmt::format("An activator never ran, as its `from`, {}, is after its `to`, {}.",
+                       Tick{schedule_.from}, Tick{schedule_.to});
+  }
+  if (has_run_anyone_ || !selection_ || !selection_->role().exists()) return "";
+  const std::string start =
+      fmt::format("An activator ran nobody in the role '{}'", selection_->role().name());
+  if (schedule_.observing) return start + ": it is `observing`, and so runs only watchers.";
+  return schedule_.frozen
+             ? start + ": it is `frozen`, and was not updated once the role had players."
+             : "";
 }
 
 void Activator::refuse(const detail::AgentType& type) const {

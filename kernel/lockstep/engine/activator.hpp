@@ -42,8 +42,8 @@ class Activator {
   /// One pass, as a series of calls. Each handles the leading runs that are of one type, and
   /// returns their number, or 0 for a type that it cannot handle.
   void pass(const detail::SelfBase& scheduler, auto&& handle_leading) {
-    const detail::Snapshot players = players_in_order(scheduler);
-    pass_over(*players, handle_leading);
+    const detail::Snapshot runs = players_in_order(scheduler);
+    pass_over(*runs, handle_leading);
     if (!schedule_.observing && selection_->role_has_watchers()) [[unlikely]]
       pass_over_watchers(handle_leading);
   }
@@ -63,6 +63,8 @@ class Activator {
   }
 
   detail::Selection& selection();
+  /// In order of id.
+  detail::Snapshot players();
   detail::Snapshot players_in_order(const detail::SelfBase& scheduler);
 
  private:
@@ -72,6 +74,8 @@ class Activator {
 
   /// Runs those of the role's watchers that it can handle.
   void pass_over_watchers(const Handler& handle_leading);
+  /// Why it has run none of its role's players, if that is likely a mistake.
+  [[nodiscard]] std::string remark() const;
   static std::vector<detail::AgentRun> singly(std::span<const detail::AgentRun> runs);
   [[noreturn]] void refuse(const detail::AgentType& type) const;
 
@@ -79,6 +83,7 @@ class Activator {
   std::optional<detail::Selection> selection_;
   std::shared_ptr<std::vector<detail::AgentRun>> shuffled_;
   Tick last_observed_ = -1;
+  bool has_run_anyone_ = false;
   bool keeps_to_schedule_ = false;  // It does not override next_turn().
 };
 

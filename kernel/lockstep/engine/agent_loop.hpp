@@ -1,6 +1,7 @@
 // The loop that runs agents. Their code is inlined into it, so a simple model is vectorised.
 #pragma once
 
+#include <lockstep/core/hooks.hpp>
 #include <lockstep/engine/agent_concepts.hpp>
 #include <lockstep/world/self_base.hpp>
 
@@ -10,9 +11,7 @@ template <class T, class Result>
 consteval void require_nothing_lost() {
   static_assert(!std::same_as<Result, T>,
                 "only sim.activate_parallel takes a method that returns the agent's next value");
-  static_assert(
-      !requires(Result result) { result.await_resume(); },
-      "a hook or an activator's method cannot be a procedure: start one with self.spawn()");
+  require_no_procedure<Result>();
 }
 
 /// Calls an action on an agent, with a Self if it takes one. Watchers never get one, since a Self
@@ -35,6 +34,8 @@ template <class T, class Action>
     std::invoke(action, agent);
   }
 }
+
+inline constexpr std::size_t most_cached_runs = 16384;
 
 /// In a long shuffled pass, the CPU cannot guess what the next four agents will need.
 [[gnu::always_inline]] inline void prefetch(Population& population, std::span<const AgentRun> runs,
@@ -73,7 +74,7 @@ std::size_t run_agents(World& world, std::span<const AgentRun> runs, Action& act
     const std::size_t type_index = own.population.chunk(runs.front().slot).type_index;
     std::size_t done = 0;
     for (; done < runs.size(); ++done) {
-      if (runs.size() > 1024) prefetch(own.population, runs.subspan(done), action);
+      if (runs.size() > most_cached_runs) prefetch(own.population, runs.subspan(done), action);
       Chunk& chunk = own.population.chunk(runs[done].slot);
       if (chunk.type_index != type_index) break;
       run_neighbours<T>(own, chunk, runs[done], action);
@@ -91,7 +92,7 @@ auto by_type(World& world, auto& action) {
       if (sizeof...(Types) == 1 || runs.front().count > 1)
         return run_agents<T>(world, runs, action);
       // Where types alternate, setting the loop up would cost more than the agent.
-      if (runs.size() > 1024) prefetch(world.population, runs, action);
+      if (runs.size() > most_cached_runs) prefetch(world.population, runs, action);
       run_neighbours<T>(world, chunk, runs.front().single(0), action);
       return 1;
     };

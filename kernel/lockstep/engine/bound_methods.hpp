@@ -127,14 +127,21 @@ auto bind_methods(Context&&... context) {
   }
 }
 
-/// Refuses a lambda that would change a copy of the agent.
-template <class Action, class... Types>
+/// Whether a lambda, generic or not, can be seen as taking just these parameters.
+template <class Action, class Result, class... Parameters>
+concept HasSignature = requires {
+  static_cast<Result (Action::*)(Parameters...) const>(&Action::operator());
+} || requires { static_cast<Result (Action::*)(Parameters...)>(&Action::operator()); };
+
+/// Refuses a lambda that would change a copy of the agent. One that returns a value may take a
+/// copy.
+template <class Action, class S, class... Types>
 consteval void require_agent_by_reference() {
-  if constexpr (requires { requires std::tuple_size_v<ParametersOf<&Action::operator()>> != 0; }) {
-    using First = std::tuple_element_t<0, ParametersOf<&Action::operator()>>;
-    static_assert(!(std::same_as<First, Types> || ...),
-                  "the action would get a copy of the agent: take it by reference");
-  }
+  static_assert(
+      !((HasSignature<Action, void, Types> || HasSignature<Action, void, Types, S&> ||
+         HasSignature<Action, void, Types, const S&> || HasSignature<Action, void, Types, S>) ||
+        ...),
+      "the action would get a copy of the agent: take it by reference");
 }
 
 }  // namespace lockstep::detail

@@ -136,6 +136,13 @@ Tick Engine::next_due() const {
   return due == now ? now : std::min(due, world.parts.next_due());
 }
 
+std::vector<std::string> Engine::remarks() const {
+  std::vector<std::string> all;
+  world.parts.ask_all(&Part::remark, all);
+  schedulers_.front().scheduler->remark(all);
+  return all;
+}
+
 void Engine::check_for_deadlock() {
   world.parts.ask_all([&](const Part& part) {
     const std::string waits = part.deadlock();
@@ -180,10 +187,7 @@ void Engine::observe(bool closing) {
       if (one.scheduler->observing_.empty() ||
           world.population.chunk(slot).life(slot) == Life::dead)
         continue;
-      // An observing activator gets its scheduler's Self, so that draws from a copy of the stream.
-      const RunningAgent running = world.running(address, slot);
-      Random spare(std::as_const(running.stream));
-      one.observe(*one.scheduler, {world, address, slot, spare, running.state}, closing);
+      one.observe(*one.scheduler, world.running(address, slot), closing);
     }
     if (closing) return;
     for (TickListener* listener : tick_listeners_) listener->on_tick_done();

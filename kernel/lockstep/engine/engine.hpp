@@ -55,16 +55,17 @@ class Engine {
   void prepare_launch(std::int64_t count, const AgentType& type);
 
   /// A watcher hears of the events in the window, for each of these listeners that it derives from.
+  /// `place(newborn)` runs once the agent has its roles.
   template <class... Listeners, Agent T>
-  Address launch(std::string_view name, T&& agent, std::initializer_list<Role> roles,
-                 const Schedule& window = {}) {
+  Address launch(std::string_view name, T&& agent, std::span<const Role> roles,
+                 const Schedule& window, auto place) {
     const std::size_t type_index = world.population.declare(type_of<T>());
     T& placed = *new (world.population.vacancy(type_index)) T(std::forward<T>(agent));
     const World::Newborn newborn = world.add_agent(type_index, name);
     if constexpr (std::derived_from<T, Scheduler>) add_scheduler(placed, newborn);
     if constexpr (WatcherAgent<T>) add_watcher<Listeners...>(placed, newborn.address, window);
     enlist(&placed, *this, newborn);
-    world.come_alive(newborn, roles);
+    world.come_alive(newborn, roles, place);
     return newborn.address;
   }
 
@@ -93,6 +94,7 @@ class Engine {
   [[nodiscard]] Tick next_to_begin() const {
     return world.now() + (stage_ == Stage::in_tick ? 1 : 0);
   }
+  [[nodiscard]] std::vector<std::string> remarks() const;
   [[nodiscard]] bool stopped() const { return halted_; }
   [[nodiscard]] bool failed() const { return failed_; }
   [[nodiscard]] std::exception_ptr error() const { return error_; }

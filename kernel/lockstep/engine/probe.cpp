@@ -92,10 +92,35 @@ Column FieldProbe::values() const {
   return column;
 }
 
+std::vector<double> NumericProbe::numbers() const {
+  Column column{detail::Storage::reals};
+  read_numbers(column);
+  return std::move(column.reals);
+}
+
 Summary NumericProbe::summary() const {
-  Column numbers{detail::Storage::reals};
-  read_numbers(numbers);
-  return detail::summarise(numbers.reals);
+  std::vector<double> values = numbers();
+  return detail::summarise(values);
+}
+
+double NumericProbe::quantile(double probability) const {
+  if (!(probability >= 0 && probability <= 1)) {
+    throw std::invalid_argument(
+        fmt::format("a quantile needs a probability from 0 to 1, not {}", probability));
+  }
+  std::vector<double> values = numbers();
+  detail::remove_nans(values);
+  return detail::quantile(values, probability);
+}
+
+double NumericProbe::gini() const {
+  std::vector<double> values = numbers();
+  detail::remove_nans(values);
+  if (std::ranges::any_of(values, [](double value) { return value < 0; })) {
+    throw std::domain_error(
+        fmt::format("'{}' has no Gini coefficient, as a value is below 0", field()));
+  }
+  return detail::gini(values);
 }
 
 void NumericProbe::read_numbers(Column& out) const {
@@ -103,6 +128,7 @@ void NumericProbe::read_numbers(Column& out) const {
   out.reals.reserve(role().size());
   const detail::Snapshot players = runs();
   for (const detail::AgentRun run : *players) read(run, out, false);
+  out.remove_nulls();
 }
 
 }  // namespace lockstep

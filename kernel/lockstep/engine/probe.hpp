@@ -114,6 +114,13 @@ class NumericProbe : public FieldProbe {
   [[nodiscard]] double sum() const { return summary().sum; }
   [[nodiscard]] std::size_t count() const { return summary().count; }
 
+  /// The players' values in order of id, without those that are null.
+  [[nodiscard]] std::vector<double> numbers() const;
+  /// Interpolated as R and NumPy do by default. Like the others, these two leave NaNs out.
+  [[nodiscard]] double quantile(double probability) const;
+  /// From 0, if all are equal, towards 1. A value below 0 is an error.
+  [[nodiscard]] double gini() const;
+
   /// Replaces the contents of a column of reals with the players' values, leaving out the nulls.
   void read_numbers(Column& out) const;
 };

@@ -36,6 +36,15 @@ void Scheduler::put_to_sleep(Tick now) {
   });
 }
 
+void Scheduler::remark(std::vector<std::string>& remarks) const {
+  for (const auto* list : {&acting_, &observing_}) {
+    for (const auto& activator : *list) {
+      std::string remark = activator->remark();
+      if (!remark.empty()) return remarks.push_back(std::move(remark));  // The first will do.
+    }
+  }
+}
+
 void Scheduler::wake(Tick now) {
   const auto before = std::ssize(awake_);
   for (; !asleep_.empty() && asleep_.top().first <= now; asleep_.pop())

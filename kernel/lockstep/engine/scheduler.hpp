@@ -41,6 +41,7 @@ class Scheduler {
   void take_turns(Self& self, const detail::SelfBase& agent);
   [[nodiscard]] Tick next_turn(Tick now) const;
   [[nodiscard]] bool may_sleep(std::size_t index, Tick now, Tick turn) const;
+  void remark(std::vector<std::string>& remarks) const;
   void wake(Tick now);
   void put_to_sleep(Tick now);
 

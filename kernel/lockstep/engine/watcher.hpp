@@ -11,9 +11,12 @@ namespace detail {
 
 class Engine;
 
-LOCKSTEP_DEFINE_HOOK(
-    ObserveHook, observe, "no arguments",
-    (Observe)(on_observe)(observer)(observes)(oserve)(oberve)(obsrve)(obseve)(observ)(osberve)(obesrve)(obsreve)(obsevre)(obserev)(obeserve));
+// clang-format off
+LOCKSTEP_DEFINE_HOOK(ObserveHook, observe, "no arguments",
+                     (Observe)(on_observe)(observer)(observes)(oserve)(oberve)
+                     (obsrve)(obseve)(observ)(osberve)(obesrve)(obsreve)
+                     (obsevre)(obserev)(obeserve));
+// clang-format on
 
 }  // namespace detail
 

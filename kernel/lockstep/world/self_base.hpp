@@ -89,15 +89,15 @@ class SelfBase {
 
   /// Sends a request, to an agent or a role. The Answer comes as a reply.
   template <class A, class R>
-  Receipt ask(auto to, Skill<A, R> skill, std::type_identity_t<A> arguments = {}, Ticks delay = 1) {
-    return send(to, Request{{&skill.record(), pack(std::move(arguments))}}, delay);
+  Receipt ask(auto to, Skill<A, R> skill, Given<A> arguments = {}, Ticks delay = 1) {
+    return send(to, Request{{&skill.record(), pack<A>(std::move(arguments))}}, delay);
   }
 
   /// Lets an agent that is not a task agent serve a request that it has received.
   template <class A, class R>
-  Receipt answer(const Envelope& request, Skill<A, R> skill, std::type_identity_t<R> result = {},
+  Receipt answer(const Envelope& request, Skill<A, R> skill, Given<R> result = {},
                  Ticks delay = 1) {
-    return reply(request, Answer{{&skill.record(), pack(std::move(result))}}, delay);
+    return reply(request, Answer{{&skill.record(), pack<R>(std::move(result))}}, delay);
   }
 
   /// What would become of a message to this role.

@@ -24,24 +24,18 @@ World::Newborn World::add_agent(std::size_t type_index, std::string_view name) {
   return newborn;
 }
 
-void World::come_alive(Newborn agent, std::initializer_list<Role> roles) {
+void World::abort_birth(Newborn agent) {
   Chunk& chunk = population.chunk(agent.slot);
-  try {
-    take_roles(agent, roles);
-    if (chunk.type.activate != nullptr) call_hook(chunk.type.activate, agent.address, agent.slot);
-  } catch (...) {
-    if (agent.address < outside) {
-      journal.unsubscribe(agent.address);
-      chunk.state(agent.slot).life = Life::dead;
-      chunk.has_dead = true;
-    } else if (chunk.life(agent.slot) == Life::alive) {
-      remove(agent.address, agent.slot);
-    }
-    throw;
+  if (agent.address < outside) {
+    journal.unsubscribe(agent.address);
+    chunk.state(agent.slot).life = Life::dead;
+    chunk.has_dead = true;
+  } else if (chunk.life(agent.slot) == Life::alive) {
+    remove(agent.address, agent.slot);
   }
 }
 
-void World::take_roles(Newborn agent, std::initializer_list<Role> roles) {
+void World::take_roles(Newborn agent, std::span<const Role> roles) {
   for (const Role role : roles) {
     if (agent.address < outside) {
       Organisation::set_watching(agent.address, role, true);

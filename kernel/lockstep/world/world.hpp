@@ -4,9 +4,9 @@
 
 #include <lockstep/core/actor_trace.hpp>
 #include <lockstep/core/instruction_set.hpp>
-#include <lockstep/core/log.hpp>
 #include <lockstep/core/transient_stack.hpp>
 #include <lockstep/core/workers.hpp>
+#include <lockstep/values/fields/logging.hpp>
 #include <lockstep/values/input/input_files.hpp>
 #include <lockstep/world/environment/environment.hpp>
 #include <lockstep/world/metrics.hpp>
@@ -60,8 +60,19 @@ class World {
 
   /// Gives an id to the agent that has been constructed in the population's vacancy for its type.
   Newborn add_agent(std::size_t type_index, std::string_view name);
-  /// Gives it its roles, and runs its `activate` hook. If either throws, it dies without `end`.
-  void come_alive(Newborn agent, std::initializer_list<Role> roles);
+  /// Gives it its roles, calls `place(agent)`, and runs its `activate` hook. If one of these
+  /// throws, it dies without `end`.
+  void come_alive(Newborn agent, std::span<const Role> roles, auto place) {
+    try {
+      take_roles(agent, roles);
+      const Chunk& chunk = population.chunk(agent.slot);
+      if (chunk.life(agent.slot) == Life::alive) place(AgentRef(agent.address, agent.slot));
+      if (chunk.type.activate != nullptr) call_hook(chunk.type.activate, agent.address, agent.slot);
+    } catch (...) {
+      abort_birth(agent);
+      throw;
+    }
+  }
   /// Runs the agent's `end` hook, and takes it out of every part even if that throws.
   Outcome kill(Address agent, Slot slot);
   Outcome kill(Address agent);
@@ -111,7 +122,8 @@ class World {
   bool is_set_up = false;
 
  private:
-  void take_roles(Newborn agent, std::initializer_list<Role> roles);
+  void take_roles(Newborn agent, std::span<const Role> roles);
+  void abort_birth(Newborn agent);
   void call_hook(AgentCall hook, Address agent, Slot slot);
   void remove(Address agent, Slot slot);
   void refuse_if_changing(const AgentType& type) const;

@@ -66,6 +66,10 @@ void Recorder::metric(Tick tick, std::string_view name, double value) {
 
 void Recorder::metric(Tick tick, detail::MetricRegistry::NamedEntry& named,
                       detail::Metric::Value value) {
+  if (tick < 0 || tick > sim_.now()) {
+    throw std::out_of_range(fmt::format("the metric '{}' cannot be stored for tick {} at tick {}",
+                                        named.first, tick, sim_.now()));
+  }
   named.second.tick = tick;
   named.second.value = value;
   const auto* integer = std::get_if<std::int64_t>(&value);

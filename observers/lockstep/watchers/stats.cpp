@@ -142,6 +142,7 @@ class FeatureStats : public Watcher {
       if (column.storage == Storage::integers) {
         column.reals.assign(column.integers.begin(), column.integers.end());
       }
+      column.remove_nulls();
       sheet_.store_field(field++, columns_[index].name, column.reals);
     }
   }

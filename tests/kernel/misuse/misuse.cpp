@@ -141,6 +141,12 @@ sim.activate_parallel<&Walker::dig>(role, mud, params);
 sim.activate_parallel<&Walker::trample>(role, mud);
 #elif defined(COPIED_AGENT)
 sim.activate<Walker>(role, [](Walker walker) { walker.walk(); });
+#elif defined(COPIED_AGENT_AUTO)
+sim.activate<Walker>(role, [](auto walker, auto&) { walker.walk(); });
+#elif defined(PROCEDURE_AS_EVENT)
+sim.after_tick([](Simulation&) -> Procedure<> { co_return; });
+#elif defined(UNWATCHING_WATCHER)
+sim.launch(Onlooker{});
 #elif defined(REAL_EVENT)
 sim.activate([](Simulation&) {}, {.from = params.beta});
 #elif defined(REAL_REACH)

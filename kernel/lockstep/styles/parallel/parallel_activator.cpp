@@ -13,7 +13,7 @@ ParallelActivator::ParallelActivator(Role role, Schedule schedule,
 void ParallelActivator::execute(Self& /*scheduler*/) {
   World& world = selection().world();
   world.journal.gate.require_open();
-  divide(selection().runs(), world.workers.count());
+  divide(players(), world.workers.count());
   world.changed_in_place = changed_in_place_;
   on_all_lanes(world, [&](Lane& lane) { run(world, lane); });
   if (std::ranges::count(changed_in_place_, nullptr) > 0) {

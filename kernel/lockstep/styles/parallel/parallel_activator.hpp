@@ -41,8 +41,7 @@ class ParallelActionActivator : public ParallelActivator {
       : ParallelActivator(role, schedule,
                           {(ReturnsNext<Action, Types> ? nullptr : &type_of<Types>())...}),
         action_(std::move(action)) {
-    if constexpr (!(ReturnsNext<Action, Types> && ...))
-      require_agent_by_reference<Action, Types...>();
+    require_agent_by_reference<Action, ParallelSelf, Types...>();
   }
 
  private:

@@ -78,6 +78,7 @@ class ParallelSelf {
   void later(Change change) {
     static_assert(std::invocable<Change&, detail::SelfFor<Change>&>,
                   "later() takes a function of a lockstep::Self&");
+    detail::require_no_procedure<std::invoke_result_t<Change&, detail::SelfFor<Change>&>>();
     lane_.changes.add<detail::SelfFor<Change>>(address, slot_, std::move(change));
   }
 
@@ -85,6 +86,14 @@ class ParallelSelf {
   void launch(T agent, detail::IsRole auto... roles) {
     later([=, agent = std::move(agent)](auto& self) mutable {
       self.sim.launch(std::move(agent), roles...);
+    });
+  }
+
+  /// There is no child if an agent with a lower id has killed this one.
+  template <detail::Agent T>
+  void breed(T child) {
+    later([child = std::move(child)](auto& self) mutable {
+      if (self.alive()) self.breed(std::move(child));
     });
   }
 

@@ -33,7 +33,8 @@ void Referee::judge(const Entrant& part) {
   const bool last = ++ended_ == parts_.size();
   if (failure) {
     if (rule_ != Rule::satisfy || last) whole_.runtime->end(whole_, Ending::failed, failure);
-  } else if (rule_ != Rule::join || last) {
+  } else if (last || rule_ == Rule::race ||
+             (rule_ == Rule::satisfy && !part.strand->came_back_empty())) {
     collect_(part.index);
     if (rule_ != Rule::join) take_over_loans(part);
     for (std::size_t i = 0; rule_ == Rule::join && i < parts_.size(); ++i)

@@ -88,11 +88,14 @@ auto as_part(Step&& step, Strand& whole) {
               whole.owner, !whole.over, &whole)
             .strand();
     strand->relations().loans.push_back(loan);
+    strand->is_wait = true;
     return strand;
   } else {
-    return start(*whole.runtime, as_procedure(std::forward<Step>(step)), whole.owner, !whole.over,
-                 &whole)
-        .strand();
+    auto strand = start(*whole.runtime, as_procedure(std::forward<Step>(step)), whole.owner,
+                        !whole.over, &whole)
+                      .strand();
+    strand->is_wait = std::derived_from<std::remove_cvref_t<Step>, Wait>;
+    return strand;
   }
 }
 

@@ -77,7 +77,7 @@ void Runtime::conclude(Strand& strand) {
   while (Frame* const frame = strand.top) {
     strand.top = frame->caller;
     if (frame->caller != nullptr) announce(frame->id, Ending::cancelled);
-    frame->handle().destroy();
+    frame->destroy();
   }
   strand.release();
   strand.Hook<Scheduled>::unlink();

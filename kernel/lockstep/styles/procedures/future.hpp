@@ -11,6 +11,12 @@ template <class T>
 struct StrandOf : Strand {
   std::optional<ValueOf<T>> result;
 
+  [[nodiscard]] bool came_back_empty() const override {
+    if constexpr (std::is_constructible_v<bool, const ValueOf<T>&>)
+      return is_wait && result && !*result;
+    return false;
+  }
+
   /// The value, moved out if it cannot be copied, or else the failure.
   ValueOf<T> take() {
     if (ending != Ending::returned) std::rethrow_exception(take_failure());
@@ -71,7 +77,9 @@ struct Future<T>::Awaiter final : detail::Wait {
     return "procedure " + std::to_string(future.strand_->id);
   }
   [[nodiscard]] bool await_ready() const { return future.strand_->over; }
-  void await_suspend(auto frame) { begin(frame.promise(), &future.strand_->relations().waits); }
+  void await_suspend(std::coroutine_handle<> frame) {
+    begin(detail::Frame::of(frame), &future.strand_->relations().waits);
+  }
   T await_resume() {
     if constexpr (detail::MayHold<T>) (resumed_in = future.strand_->runtime)->begin_awaited_value();
     return future.get();

@@ -29,7 +29,11 @@ class LineWait : public Wait {
   [[nodiscard]] Tick blocked_until() const final { return blocked() ? deadline_ : 0; }
 
   [[nodiscard]] bool await_ready() const { return !blocked(); }
-  void await_suspend(auto frame) { deadline_ = begin(frame.promise(), &line_->waits); }
+  void await_suspend(std::coroutine_handle<> handle) {
+    Frame& frame = Frame::of(handle);
+    frame.strand->in_line = true;
+    deadline_ = begin(frame, &line_->waits);
+  }
 
  protected:
   [[nodiscard]] virtual bool available() const = 0;
@@ -46,7 +50,10 @@ class LineWait : public Wait {
 
   /// What `take` gives or, after a timeout, an empty value.
   auto serve(auto take) {
-    auto served = blocked() ? decltype(take()){} : take();
+    return serve(take, [] { return decltype(take()){}; });
+  }
+  auto serve(auto take, auto go_without) {
+    auto served = blocked() ? go_without() : take();
     leave();
     return served;
   }

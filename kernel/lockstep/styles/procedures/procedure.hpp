@@ -14,7 +14,7 @@ class [[nodiscard("co_await it, or start it with self.spawn()")]] Procedure {
   Procedure(Procedure&& other) noexcept : promise_(std::exchange(other.promise_, nullptr)) {}
 
   ~Procedure() {
-    if (promise_ != nullptr) promise_->handle().destroy();
+    if (promise_ != nullptr) promise_->destroy();
     if (detail::MayHold<T> && runtime_ != nullptr) runtime_->end_awaited_value();
   }
 
@@ -45,10 +45,10 @@ class [[nodiscard("co_await it, or start it with self.spawn()")]] Procedure {
 
   [[nodiscard]] static bool await_ready() { return false; }
 
-  template <std::derived_from<detail::Frame> Caller>
-  void await_suspend(std::coroutine_handle<Caller> caller) {
-    runtime_ = caller.promise().strand->runtime;
-    runtime_->call(caller.promise(), release(result_));
+  void await_suspend(std::coroutine_handle<> coroutine) {
+    detail::Frame& caller = detail::Frame::of(coroutine);
+    runtime_ = caller.strand->runtime;
+    runtime_->call(caller, release(result_));
   }
 
   T await_resume() {

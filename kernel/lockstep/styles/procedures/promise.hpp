@@ -31,7 +31,16 @@ struct PromiseBase : Frame {
   }
   static void operator delete(void* frame) { std::free(frame); }
 
-  static std::suspend_always initial_suspend() noexcept { return {}; }
+  auto initial_suspend() noexcept {
+    struct Beginning : std::suspend_always {
+      Frame& frame;
+      void await_suspend(std::coroutine_handle<> coroutine) const noexcept {
+        frame.begin_at(coroutine);
+      }
+    };
+    return Beginning{{}, *this};
+  }
+
   void unhandled_exception() const noexcept { strand->runtime->thrown = std::current_exception(); }
 
   // The frame then destroys itself, and the runtime's loop resumes its caller.
@@ -44,9 +53,7 @@ struct PromiseBase : Frame {
   /// A co_return comes here before the variables are destroyed, and the closing brace after.
   void on_return(std::source_location place) {
     if (!strand->relations_if_any) return;
-    void* const frame = handle().address();
-    strand->runtime->cancel_forks_on_return(
-        *this, {static_cast<std::byte*>(frame), malloc_usable_size(frame)}, place);
+    strand->runtime->cancel_forks_on_return(*this, {start, malloc_usable_size(start)}, place);
   }
 };
 

@@ -24,17 +24,28 @@ class Resource {
     Hold(Units& units, std::int64_t count) : units_(&units), count_(count), made_in_(serial()) {
       units.free -= count;
     }
+    /// After a timeout.
+    explicit Hold(detail::Strand& waiter) : refused_(&waiter) {}
     Hold(Hold&& other) noexcept
-        : units_(std::move(other.units_)), count_(other.count_), made_in_(serial()) {}
+        : units_(std::move(other.units_)),
+          count_(other.count_),
+          made_in_(serial()),
+          refused_(std::move(other.refused_)) {}
     ~Hold() {
       if (made_in_ != 0 && made_in_ == serial()) [[unlikely]]
         fail_as_dropped();
+      if (refused_) [[unlikely]]
+        fail_as_untested();
       release();
     }
 
-    explicit operator bool() const { return units_ != nullptr; }
+    explicit operator bool() const {
+      refused_.reset();
+      return units_ != nullptr;
+    }
 
     void release() {
+      refused_.reset();
       if (const detail::Ref<Units> units = std::move(units_)) {
         units->free += count_;
         units->nudge();
@@ -57,9 +68,19 @@ class Resource {
                                           units_->name))));
     }
 
+    void fail_as_untested() const {
+      if (refused_->ending != Ending::none) return;
+      refused_->runtime->end(
+          *refused_, Ending::failed,
+          std::make_exception_ptr(std::logic_error("a wait for a resource timed out, and the "
+                                                   "procedure went on without testing its hold")));
+    }
+
     detail::Ref<Units> units_;
     std::int64_t count_ = 0;
     std::uint64_t made_in_ = 0;
+    mutable detail::Ref<detail::Strand>
+        refused_;  // The waiter, until it has learnt of its timeout.
   };
 
   class [[nodiscard("co_await it")]] Acquisition final : public detail::LineWait {
@@ -79,8 +100,8 @@ class Resource {
 
     // Even a hold that is granted at once must know the runtime.
     [[nodiscard]] static bool await_ready() { return false; }
-    bool await_suspend(auto frame) {
-      runtime_ = frame.promise().strand->runtime;
+    bool await_suspend(std::coroutine_handle<> frame) {
+      runtime_ = detail::Frame::of(frame).strand->runtime;
       if (!blocked()) return false;
       LineWait::await_suspend(frame);
       return true;
@@ -89,7 +110,8 @@ class Resource {
     Hold await_resume() {
       line<Units>().awaited_value = runtime_->awaited_value;
       runtime_->begin_awaited_value();
-      return serve([&] { return Hold(line<Units>(), count_); });
+      return serve([&] { return Hold(line<Units>(), count_); },
+                   [&] { return Hold(*runtime_->awaited_value->strand); });
     }
 
    private:

@@ -27,7 +27,7 @@ void Runtime::start(Strand& strand, Frame* frame, Address owner, bool fork, Stra
   strand.forked = fork;
   strand.owner = owner;
   if (frame != nullptr) {
-    *frame = {&strand, {.caller = nullptr}, strand.id, frame->name};
+    *frame = {frame->start, &strand, {.caller = nullptr}, strand.id, frame->name};
     strand.top = frame;
     ready_.push_back(strand);
   }
@@ -61,37 +61,38 @@ void Runtime::hash_events(Digest& digest) const {
 
 void Runtime::call(Frame& caller, Frame& callee) {
   Strand& strand = *caller.strand;
-  callee = {&strand, {.caller = &caller}, ++last_id_, callee.name};
+  callee = {callee.start, &strand, {.caller = &caller}, ++last_id_, callee.name};
   strand.top = &callee;
   announce({callee.id, caller.id, strand.owner, callee.name});
 }
 
-void Runtime::set_timer(Strand& strand, Tick deadline) {
-  if (deadline == never) return;
-  if (deadline == journal_.now) {
-    ready_.push_back(strand);
-    return;
-  }
+Runtime::Queue& Runtime::timer_for(Tick deadline) {
+  if (deadline == journal_.now) return ready_;
   auto timer = timers_.lower_bound(deadline);
   if (timer == timers_.end() || timer->first != deadline) {
     if (spare_timer_) spare_timer_.key() = deadline;
     timer = spare_timer_ ? timers_.insert(timer, std::move(spare_timer_))
                          : timers_.try_emplace(timer, deadline);
   }
-  timer->second.push_back(strand);
+  recent_deadline_ = deadline;
+  return *(recent_timer_ = &timer->second);
+}
+
+void Runtime::take_first_timer() const {
+  spare_timer_ = timers_.extract(timers_.begin());
+  recent_deadline_ = -1;
 }
 
 Tick Runtime::next_due() const {
   if (!ready_.empty() || signals.active()) return journal_.now;
   // A timer whose waits have all ended must not keep the run alive.
-  while (!timers_.empty() && timers_.begin()->second.empty())
-    spare_timer_ = timers_.extract(timers_.begin());
+  while (!timers_.empty() && timers_.begin()->second.empty()) take_first_timer();
   return timers_.empty() ? never : timers_.begin()->first;
 }
 
 void Runtime::end_tick() {
   if (!timers_.empty() && timers_.begin()->first == journal_.now) {
-    spare_timer_ = timers_.extract(timers_.begin());
+    take_first_timer();
     ready_.splice(ready_.end(), spare_timer_.mapped());
   }
   signals.let_in();
@@ -143,18 +144,20 @@ bool Runtime::give_up_one() {
 }
 
 void Runtime::resume(Strand& strand) {
-  if (Wait* const wait = strand.wait) {
-    const Tick deadline = wait->blocked_until();
+  if (strand.in_line) {
+    const Tick deadline = strand.wait->blocked_until();
+    if (deadline == never) return;
     if (deadline > journal_.now) return set_timer(strand, deadline);
-    if (deadline == journal_.now && wait->outlasts_its_tick() && hold_out(strand)) return;
-    strand.wait = nullptr;
+    if (deadline == journal_.now && strand.wait->outlasts_its_tick() && hold_out(strand)) return;
+    strand.in_line = false;
   }
+  strand.wait = nullptr;
   if (!std::exchange(strand.overdue, false)) wakeups_.add(journal_.now, strand.id);
   running_ = &strand;
   const Acting acting(world_.actor_trace, strand.owner);
   do {
     Frame* const frame = strand.top;
-    frame->handle().resume();
+    frame->resume();
     end_awaited_value();
     if (strand.wait != nullptr) break;
     if (strand.top == frame) {

@@ -99,7 +99,12 @@ class Runtime final : public Part {
   using Queue = HookList<Strand, Scheduled>;
   using Family = HookList<Strand, Sibling>;
 
-  void set_timer(Strand& strand, Tick deadline);
+  void set_timer(Strand& strand, Tick deadline) {
+    // Many procedures in a row often sleep until the same tick.
+    (deadline == recent_deadline_ ? *recent_timer_ : timer_for(deadline)).push_back(strand);
+  }
+  Queue& timer_for(Tick deadline);
+  void take_first_timer() const;
   void resume(Strand& strand);
   void note_suspect(const Strand& strand, std::int64_t beyond_limit);
   /// Throws a failure that nobody has awaited, if nobody can any more.
@@ -120,6 +125,8 @@ class Runtime final : public Part {
   Queue overdue_;
   mutable std::map<Tick, Queue> timers_;
   mutable std::map<Tick, Queue>::node_type spare_timer_;
+  mutable Tick recent_deadline_ = -1;
+  Queue* recent_timer_ = nullptr;
   std::unordered_map<std::int64_t, Family> by_owner_;
   std::deque<Ref<Strand>> ending_;
   std::vector<Ref<Strand>> unseen_failures_;

@@ -57,9 +57,8 @@ class SignalPort {
 
   /// The signal comes from the outside world, in the next tick.
   template <class P>
-  void signal(Subject<P> subject, std::type_identity_t<P> payload = {},
-              Receivers receivers = {}) const {
-    inbox_->add({subject.record(), detail::pack(std::move(payload)), std::move(receivers)});
+  void signal(Subject<P> subject, detail::Given<P> payload = {}, Receivers receivers = {}) const {
+    inbox_->add({subject.record(), detail::pack<P>(std::move(payload)), std::move(receivers)});
   }
 
  private:

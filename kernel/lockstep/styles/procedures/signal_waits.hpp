@@ -35,7 +35,7 @@ class [[nodiscard("co_await it")]] SignalWait final : public Wait {
   }
 
   [[nodiscard]] static bool await_ready() { return false; }
-  void await_suspend(auto frame) { begin(frame.promise(), &topic_->waits); }
+  void await_suspend(std::coroutine_handle<> frame) { begin(Frame::of(frame), &topic_->waits); }
 
   Signal<P> await_resume() {
     unlink();

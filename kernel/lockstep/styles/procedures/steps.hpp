@@ -3,7 +3,7 @@
 #pragma once
 
 #include <array>
-#include <cstring>
+#include <lockstep/core/captures.hpp>
 #include <lockstep/styles/procedures/future.hpp>
 
 namespace lockstep::detail {
@@ -27,25 +27,14 @@ std::invoke_result_t<Lambda&> keeping(Lambda lambda) {
   co_return co_await lambda().named("lambda");
 }
 
-/// The words of a lambda, among which are the addresses of what it captures by reference. Empty
-/// unless it has such a capture, and no member whose bytes could be left over from something else.
+/// Among these are the addresses of what a lambda captures by reference, if it does.
 template <class Lambda>
-auto captured_words([[maybe_unused]] const Lambda& lambda) {
-#ifdef __clang__
-  constexpr bool is_plain = std::has_unique_object_representations_v<Lambda>;
-#else
-  constexpr bool is_plain = std::is_trivially_copyable_v<Lambda>;
-#endif
-  constexpr bool has_references = is_plain && !std::is_standard_layout_v<Lambda>;
-  std::array<std::uintptr_t, has_references ? sizeof(Lambda) / sizeof(std::uintptr_t) : 0> words{};
-  if constexpr (has_references) {
-    Lambda copy = lambda;
-#ifndef __clang__
-    __builtin_clear_padding(&copy);
-#endif
-    std::memcpy(words.data(), &copy, sizeof words);
+auto captured_addresses(const Lambda& lambda) {
+  if constexpr (std::is_standard_layout_v<Lambda>) {
+    return std::array<std::uintptr_t, 0>{};
+  } else {
+    return captured_words(lambda);
   }
-  return words;
 }
 
 template <class T>
@@ -58,11 +47,11 @@ auto as_procedure(Step step) {
   if constexpr (Awaitable<Step>) {
     return awaiting(std::move(step)).named("wait");
   } else if constexpr (requires { step().named(""); }) {
-    const auto captured = captured_words(step);
+    const auto captured = captured_addresses(step);
     return keeping(std::move(step)).named("function").borrowing(captured);
   } else {
     static_assert(std::invocable<Step&>, "give a procedure, a wait, a future or a function");
-    const auto captured = captured_words(step);
+    const auto captured = captured_addresses(step);
     return calling(std::move(step)).named("function").borrowing(captured);
   }
 }

@@ -8,7 +8,7 @@
 #include <coroutine>
 #include <exception>
 #include <functional>
-#include <lockstep/core/transient_stack.hpp>
+#include <lockstep/styles/procedures/frame.hpp>
 #include <lockstep/styles/procedures/procedure_events.hpp>
 #include <memory>
 #include <stdexcept>
@@ -38,26 +38,6 @@ template <class T, class Tag = T>
 using HookList = boost::intrusive::list<T, boost::intrusive::base_hook<Hook<Tag>>,
                                         boost::intrusive::constant_time_size<false>>;
 
-/// What every procedure's promise starts with.
-struct Frame {
-  Strand* strand = nullptr;
-  union {
-    std::uintptr_t lowest_borrowed =
-        0;  ///< Until it starts: its lowest address on the stack, or 0.
-    Frame* caller;
-  };
-  ProcedureId id = 0;
-  const char* name = "";
-
-  void note_borrowed(std::uintptr_t address) {
-    if (address == 0 || !TransientStack::may_hold(address)) return;
-    lowest_borrowed = lowest_borrowed == 0 ? address : std::min(lowest_borrowed, address);
-  }
-
-  // A handle is found by the promise's alignment alone, and no promise adds to that of Frame.
-  std::coroutine_handle<> handle() { return std::coroutine_handle<Frame>::from_promise(*this); }
-};
-
 /// What a strand waits for. It lives in the waiting frame.
 class Wait : public Hook<Wait> {
  public:
@@ -71,8 +51,8 @@ class Wait : public Hook<Wait> {
   /// Such as "the signal 'go'".
   [[nodiscard]] virtual std::string describe() const = 0;
 
-  /// Asked before the strand resumes, since what woke it may have been taken by now. If so, this
-  /// is the tick up to which it would wait on.
+  /// Asked before a strand in line resumes, since what woke it may have been taken by now. If so,
+  /// this is the tick up to which it would wait on.
   [[nodiscard]] virtual Tick blocked_until() const { return 0; }
 
   /// Whether it is blocked at its deadline, but would still take what came free in this tick.
@@ -138,8 +118,10 @@ class Strand : public Hook<Scheduled>, public Hook<Sibling>, public Counted<Stra
   virtual ~Strand() = default;
 
   Ending ending = Ending::none;
-  bool over = false;    ///< It has ended, and has also been unwound.
-  bool forked = false;  ///< It is not meant to outlive what started it.
+  bool over = false;     ///< It has ended, and has also been unwound.
+  bool forked = false;   ///< It is not meant to outlive what started it.
+  bool is_wait = false;  ///< It only stands for a wait in a join, race or satisfy.
+  bool in_line = false;  ///< What wakes it may be taken by another before it runs.
   bool overdue =
       false;  ///< Its wait has reached its deadline, and holds out to the end of the tick.
   Runtime* runtime = nullptr;
@@ -157,6 +139,8 @@ class Strand : public Hook<Scheduled>, public Hook<Sibling>, public Counted<Stra
   /// Of a strand that has no frames because it combines others.
   [[nodiscard]] virtual std::string_view rule_name() const { return {}; }
 
+  /// Whether it is a wait that has timed out or been refused.
+  [[nodiscard]] virtual bool came_back_empty() const { return false; }
   /// Lets go of what it holds, once it is over.
   virtual void release() {}
 

@@ -13,7 +13,9 @@ class [[nodiscard("co_await it")]] Sleep final : public Wait {
 
   [[nodiscard]] std::string describe() const override { return fmt::format("tick {}", deadline_); }
   [[nodiscard]] static bool await_ready() { return false; }
-  void await_suspend(auto frame) { deadline_ = begin(frame.promise(), nullptr); }
+  void await_suspend(std::coroutine_handle<> frame) {
+    deadline_ = begin(Frame::of(frame), nullptr);
+  }
   static void await_resume() {}
 
  private:

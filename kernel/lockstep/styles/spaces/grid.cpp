@@ -45,6 +45,46 @@ Cell Grid::random_empty_cell(Random& random) const {
   }
 }
 
+std::optional<Cell> Grid::empty_cell_near(Cell centre, Random& random, Reach reach) const {
+  boost::container::small_vector<Cell, 64> cells;
+  lattice_.for_each_cell(centre, reach, [&](Cell cell) {
+    if (first_in(cell) == none) cells.push_back(cell);
+  });
+  return cells.empty() ? std::nullopt : std::optional(random.pick(cells));
+}
+
+std::optional<Address> Grid::random_agent_in_crowd(Cell cell, const detail::AgentType* type,
+                                                   Random& random) const {
+  const auto list = [&] {
+    detail::CrowdedCells::Members members;
+    for (detail::Slot slot = first_in(cell); slot != none; slot = positions_[slot].next)
+      members.emplace_back(slot, world().population.type_at(slot));
+    return members;
+  };
+  const detail::Slot slot = crowds_.pick(lattice_.index(cell), type, random, list);
+  return slot == detail::no_slot ? std::nullopt : std::optional(address_of(slot));
+}
+
+void Grid::place_at_random(detail::AgentRef agent, Random& random) {
+  place(detail::MovedAgent(agent.address, agent.slot),
+        shared_ ? lattice_.random_cell(random) : random_empty_cell(random));
+}
+
+bool Grid::has_room_for_child(detail::Slot parent) const {
+  if (shared_ || !holds(parent)) return true;
+  bool has_room = false;
+  lattice_.for_each_cell(positions_[parent].cell, moore(),
+                         [&](Cell cell) { has_room = has_room || first_in(cell) == none; });
+  return has_room;
+}
+
+void Grid::place_child(detail::Slot parent, Address child, detail::Slot slot, Random& random) {
+  if (!holds(parent)) return;
+  const Cell home = positions_[parent].cell;
+  place(detail::MovedAgent(child, slot),
+        shared_ ? home : empty_cell_near(home, random, moore()).value_or(home));
+}
+
 void Grid::note_taken(Cell cell) {
   if (std::exchange(crowded_above_, 0) != 0) {
     vacancies_.clear();

@@ -2,13 +2,24 @@
 #pragma once
 
 #include <array>
+#include <lockstep/styles/spaces/crowded_cells.hpp>
 #include <lockstep/styles/spaces/lattice.hpp>
-#include <lockstep/styles/spaces/space.hpp>
+#include <lockstep/styles/spaces/neighbour_queries.hpp>
 #include <optional>
 
 namespace lockstep {
 
-class Grid final : public detail::Space {
+namespace detail {
+
+struct GridNeighbour {
+  Address address;
+  Cell cell;
+};
+
+}  // namespace detail
+
+class Grid final : public detail::Space,
+                   public detail::NearestQueries<Grid, Reach, detail::GridNeighbour> {
  public:
   struct Options {
     int width = 0;
@@ -17,10 +28,7 @@ class Grid final : public detail::Space {
     bool shared = false;  ///< Whether a cell can hold many agents.
   };
 
-  struct Neighbour {
-    Address address;
-    Cell cell;
-  };
+  using Neighbour = detail::GridNeighbour;
 
   Grid(Origin origin, Options options);
 
@@ -53,6 +61,52 @@ class Grid final : public detail::Space {
         self, *this, [](Grid& grid, auto& me, Cell to) { grid.move(me, to); }, lattice_.wrap(cell));
   }
 
+  /// Moves it to another cell in reach that has room, each as likely. Returns where it is then.
+  [[gnu::always_inline]] Cell random_step(const detail::SelfBase& self, Reach reach = {}) {
+    const detail::AgentRef agent = self;
+    if (agent.slot == detail::no_slot) refuse_stranger(agent.address);
+    const Cell from = cell_of(agent);
+    const Cell to = shared_ ? lattice_.random_cell_near(from, self.random, reach)
+                            : empty_cell_near(from, self.random, reach).value_or(from);
+    move(detail::MovedAgent(agent.address, agent.slot), to);
+    return to;
+  }
+
+  /// Moves it to a random empty cell anywhere, and says whether there was one.
+  bool move_to_empty(const detail::SelfBase& self) {
+    return empty_cells() > 0 && move(self, random_empty_cell(self.random));
+  }
+
+  /// These take effect after the pass.
+  void random_step(detail::Deferring auto& self, Reach reach = {}) const {
+    detail::defer(self, *this, [=](Grid& grid, auto& me) {
+      if (me.alive()) grid.random_step(me, reach);
+    });
+  }
+  void move_to_empty(detail::Deferring auto& self) const {
+    detail::defer(self, *this, [](Grid& grid, auto& me) { grid.move_to_empty(me); });
+  }
+
+  /// The cell with the highest `score(cell)`, among the agent's own and those in reach that have
+  /// room. A tie is decided at random.
+  [[nodiscard, gnu::always_inline]] Cell best_cell(detail::AgentRef agent, Reach reach,
+                                                   Random& random, auto&& score) const {
+    const Cell own = cell_of(agent);
+    boost::container::small_vector<Cell, 64> best;
+    const auto at_home = score(own);
+    auto highest = at_home;
+    lattice_.for_each_cell(own, reach, [&](Cell cell) __attribute__((always_inline)) {
+      if (!shared_ && first_in(cell) != none && cell != own) return;
+      const auto value = cell == own ? at_home : score(cell);
+      if (value != value) throw std::invalid_argument("the score of a cell cannot be NaN");
+      if (value < highest) return;
+      if (highest < value) best.clear();
+      highest = value;
+      best.push_back(cell);
+    });
+    return best.size() > 1 ? random.pick(best) : best.front();
+  }
+
   /// Each as likely, in constant time. It is an InputError if there is none.
   [[nodiscard]] Cell random_empty_cell(Random& random) const;
 
@@ -81,19 +135,42 @@ class Grid final : public detail::Space {
   template <class T = detail::AnyAgent>
   [[nodiscard]] std::optional<Address> random_agent(Cell cell, Random& random) const {
     const Finder<T> finder(*this);
-    const detail::Slot first = first_in(lattice_.wrap(cell));
-    std::array<detail::Slot, 16> found;  // The first few, which spares most cells a second walk.
+    cell = lattice_.wrap(cell);
+    std::array<detail::Slot, detail::CrowdedCells::least> found;
     std::size_t count = 0;
-    for (detail::Slot slot = first; slot != none; slot = positions_[slot].next) {
-      found[std::min(count, found.size() - 1)] = slot;
+    std::size_t seen = 0;
+    for (detail::Slot slot = first_in(cell); slot != none; slot = positions_[slot].next) {
+      if (++seen > found.size()) [[unlikely]]
+        return random_agent_in_crowd(cell, finder.type(), random);
+      found[count] = slot;
       count += finder.wants(slot) ? 1 : 0;
     }
-    if (count == 0) return std::nullopt;
-    std::uint64_t skip = random.below(count);
-    if (skip < found.size() - 1) return address_of(found[skip]);
-    for (detail::Slot slot = first;; slot = positions_[slot].next) {
-      if (finder.wants(slot) && skip-- == 0) return address_of(slot);
-    }
+    return count == 0 ? std::nullopt : std::optional(address_of(found[random.below(count)]));
+  }
+
+  using NeighbourQueries::count_neighbours;
+
+  /// The commonest count needs no list of the neighbours, and so no branch for each.
+  template <class T, class Value>
+  [[nodiscard, gnu::always_inline]] int count_neighbours(
+      detail::AgentRef agent, Reach reach, Value T::* field,
+      const std::type_identity_t<Value>& value) const {
+    const detail::Slot own = member(agent);
+    const Finder<T> finder(*this);
+    finder.require_steady();
+    const detail::Population& population = world().population;
+    const auto matches = [&](detail::Slot slot) {
+      return population.agent<T>(slot).*field == value;
+    };
+    int count = 0;
+    const auto add = [&](detail::Slot first) __attribute__((always_inline)) {
+      const detail::Slot empty = detail::Slot{0} - detail::Slot{first == none};
+      count += int{matches(first | (own & empty))} & int{first != none};
+    };
+    if (!shared_ && holds_only(finder.type()) &&
+        for_each_first_inside(positions_[own].cell, reach, add))
+      return count - int{matches(own)};
+    return NeighbourQueries::count_neighbours(agent, reach, field, value);
   }
 
   /// A pass calls this for agents whose turns are coming, so that their cells are in the cache.
@@ -109,8 +186,12 @@ class Grid final : public detail::Space {
   }
 
   void set_attribute(std::size_t index, Address agent, double value) override;
+  [[nodiscard]] bool has_room_for_child(detail::Slot parent) const override;
+  void place_child(detail::Slot parent, Address child, detail::Slot slot, Random& random) override;
 
  private:
+  friend NearestQueries;
+
   // The outside world is on no grid, so its slot can end a list, and its position is scratch space.
   static constexpr detail::Slot none = detail::outside_slot;
 
@@ -130,6 +211,8 @@ class Grid final : public detail::Space {
     taken_cells_ += next == none ? 1 : 0;
     if (taken_cells_ > crowded_above_) [[unlikely]]
       note_taken(cell);
+    if (crowds_.is_in_use()) [[unlikely]]
+      crowds_.add(lattice_.index(cell), slot, world().population.type_at(slot));
   }
 
   void unlink(detail::Slot slot) {
@@ -141,6 +224,28 @@ class Grid final : public detail::Space {
     taken_cells_ -= (position.previous | position.next) == none ? 1 : 0;
     if (crowded_above_ == 0) [[unlikely]]
       note_left(position.cell);
+    if (crowds_.is_in_use()) [[unlikely]]
+      crowds_.remove(lattice_.index(position.cell), slot, world().population.type_at(slot));
+  }
+
+  // The commonest queries need no loops: a small square that lies within the edges. False for
+  // others.
+  [[gnu::always_inline]] bool for_each_first_inside(Cell centre, Reach reach, auto& visit) const {
+    const auto square = [&]<int Radius>() __attribute__((always_inline)) {
+      const Cell corner = centre + Cell{-Radius, -Radius};
+      if (!lattice_.contains(corner) || !lattice_.contains(centre + Cell{Radius, Radius}))
+        return false;
+      const detail::Slot* row = &firsts_[lattice_.index(corner)];
+#pragma GCC unroll 5
+      for (int y = 0; y <= 2 * Radius; ++y) {
+#pragma GCC unroll 5
+        for (int x = 0; x <= 2 * Radius; ++x) visit(row[(std::ptrdiff_t{y} * lattice_.width) + x]);
+      }
+      return true;
+    };
+    if (!reach.diagonals) return false;
+    return reach.radius == 1 ? square.template operator()<1>()
+                             : reach.radius == 2 && square.template operator()<2>();
   }
 
   template <class T>
@@ -151,11 +256,18 @@ class Grid final : public detail::Space {
     std::array<detail::Slot, 64> lists;
     std::size_t count = 0;
     const auto visit_lists = [&]() __attribute__((always_inline)) {
-      for (detail::Slot slot : std::span(lists).first(std::exchange(count, 0))) {
-        do {
-          if (slot != skipped)
-            finder.show(slot, Neighbour{address_of(slot), positions_[slot].cell}, visit);
-        } while (shared_ && (slot = positions_[slot].next) != none);
+      const auto show = [&](detail::Slot slot) __attribute__((always_inline)) {
+        finder.show(slot, Neighbour{address_of(slot), positions_[slot].cell}, visit);
+      };
+      const auto firsts = std::span(lists).first(std::exchange(count, 0));
+      if (!shared_) {
+        for (const detail::Slot slot : firsts) show(slot);
+        return;
+      }
+      for (const detail::Slot first : firsts) {
+        for (detail::Slot slot = first; slot != none; slot = positions_[slot].next) {
+          if (slot != skipped) show(slot);
+        }
       }
     };
     const detail::Slot alone = shared_ ? none : skipped;
@@ -163,15 +275,7 @@ class Grid final : public detail::Space {
       lists[count] = first;
       count += static_cast<std::size_t>(first != none) & static_cast<std::size_t>(first != alone);
     };
-    // The commonest query of all needs no loops.
-    if (reach.radius == 1 && reach.diagonals && lattice_.contains(centre + Cell{-1, -1}) &&
-        lattice_.contains(centre + Cell{1, 1})) {
-      const detail::Slot* row = &firsts_[lattice_.index(centre + Cell{-1, -1})];
-      for (const detail::Slot* left :
-           {row, row + lattice_.width, row + lattice_.width + lattice_.width}) {
-        for (const detail::Slot first : std::span(left, 3)) gather(first);
-      }
-    } else {
+    if (!for_each_first_inside(centre, reach, gather)) {
       lattice_.for_each_box(
           centre, reach, [&](Cell corner, int wide, int tall) __attribute__((always_inline)) {
             for (int y = 0; y < tall; ++y) {
@@ -187,6 +291,20 @@ class Grid final : public detail::Space {
     visit_lists();
   }
 
+  static double first_radius(detail::AgentRef /*agent*/) { return 1.5; }
+  [[nodiscard]] double widest_radius() const { return 1.0 * lattice_.width + lattice_.height; }
+  static Reach range_of(double radius) { return static_cast<int>(radius); }
+  [[nodiscard]] auto squared_distance_from(detail::AgentRef agent) const {
+    return [this, own = cell_of(agent)](const Neighbour& other) {
+      return lattice_.squared_distance(own, other.cell);
+    };
+  }
+
+  [[nodiscard]] std::optional<Cell> empty_cell_near(Cell centre, Random& random, Reach reach) const;
+  [[nodiscard]] std::optional<Address> random_agent_in_crowd(Cell cell,
+                                                             const detail::AgentType* type,
+                                                             Random& random) const;
+  void place_at_random(detail::AgentRef agent, Random& random) override;
   void note_taken(Cell cell);
   void note_left(Cell cell);
   [[nodiscard]] double attribute(std::size_t index, detail::Slot slot) const override;
@@ -197,6 +315,7 @@ class Grid final : public detail::Space {
   std::vector<detail::Slot> firsts_;             // By cell.
   std::vector<Position> positions_{Position{}};  // By slot.
   std::size_t taken_cells_ = 0;
+  detail::CrowdedCells crowds_;
 
   // Trying cells at random soon finds an empty one, so only a crowded grid keeps a list of them.
   std::size_t crowded_above_;  // 0 while it does.

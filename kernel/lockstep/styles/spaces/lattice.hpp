@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <lockstep/values/fields/fields.hpp>
 #include <lockstep/values/numbers/random.hpp>
 #include <string_view>
 
@@ -12,6 +13,7 @@ namespace lockstep {
 struct Cell {
   int x = 0;
   int y = 0;
+  static constexpr auto fields = lockstep::fields<&Cell::x, &Cell::y>();
 
   bool operator==(const Cell&) const = default;
   Cell operator+(Cell step) const { return {x + step.x, y + step.y}; }
@@ -60,6 +62,16 @@ struct Lattice {
   }
 
   [[nodiscard]] Cell random_cell(Random& random) const { return cell(random.below(size())); }
+
+  /// Between the cells' centres, the shorter way round.
+  [[nodiscard]] double squared_distance(Cell a, Cell b) const {
+    const auto along = [&](int way, int length) -> double {
+      return torus ? std::min(way, length - way) : way;
+    };
+    const double x = along(std::abs(a.x - b.x), width);
+    const double y = along(std::abs(a.y - b.y), height);
+    return (x * x) + (y * y);
+  }
 
   /// Visits each cell in reach once, the centre too: row by row, but for the seams of a torus.
   [[gnu::always_inline]] void for_each_cell(Cell centre, Reach reach, auto&& visit) const {

@@ -2,38 +2,9 @@
 
 #include <cmath>
 #include <lockstep/styles/spaces/network.hpp>
+#include <unordered_set>
 
 namespace lockstep {
-namespace {
-
-using Neighbour = Network::Neighbour;
-
-auto place_of(auto& links, Address other) {
-  return std::ranges::lower_bound(links, other, {}, &Neighbour::address);
-}
-
-}  // namespace
-
-bool Network::Node::insert(Neighbour link) {
-  const auto place = place_of(links, link.address);
-  const bool is_new = place == links.end() || place->address != link.address;
-  *(is_new ? links.emplace(place) : place) = link;
-  changes += is_new ? 1 : 0;
-  return is_new;
-}
-
-void Network::Node::erase(Address other) {
-  const auto place = place_of(links, other);
-  if (place == links.end() || place->address != other) return;
-  links.erase(place);
-  ++changes;
-}
-
-void Network::Neighbours::Source::refuse() {
-  throw std::logic_error(
-      "an agent's neighbours were read after its edges had changed: copy them into a vector before "
-      "you connect, disconnect or kill them");
-}
 
 Network::Network(Origin origin, Options options)
     : detail::Space(std::move(origin), {{"degree", ValueType::integer}}),
@@ -103,17 +74,26 @@ void Network::connect(const Graph& graph, std::span<const Address> agents) {
   for (const Graph::Edge edge : edges) connect(agents[edge.from], agents[edge.to], edge.weight);
 }
 
-std::optional<double> Network::weight(detail::AgentRef from, Address to) const {
-  const std::span<const Neighbour> all = links(from);
-  const auto place = place_of(all, to);
-  return place != all.end() && place->address == to ? std::optional(place->weight) : std::nullopt;
+std::vector<Network::Neighbour> Network::within(detail::AgentRef agent, int hops) const {
+  if (hops < 0) throw std::invalid_argument("a number of hops cannot be negative");
+  std::vector<Neighbour> found{{agent.address}};
+  std::unordered_set<std::int64_t> seen{agent.address.id};
+  for (std::size_t next = 0; hops > 0 && next < found.size(); --hops) {
+    const auto ring = std::ssize(found);
+    for (; std::cmp_less(next, ring); ++next) {
+      for (const Neighbour link : node(found[next].address).all()) {
+        if (seen.insert(link.address.id).second) found.push_back(link);
+      }
+    }
+    std::ranges::sort(found.begin() + ring, found.end(), {}, &Neighbour::address);
+  }
+  return found;
 }
 
 void Network::evict(detail::Slot slot) {
   const Address agent = address_of(slot);
   const auto cut = [&](Links& own, Links& others) {
-    ++own[slot].changes;
-    for (const Neighbour link : std::exchange(own[slot].links, {})) {
+    for (const Neighbour link : own[slot].take_all()) {
       others[slot_of(link.address)].erase(agent);
       --edges_;
     }
@@ -123,7 +103,7 @@ void Network::evict(detail::Slot slot) {
 }
 
 double Network::attribute(std::size_t /*index*/, detail::Slot slot) const {
-  return static_cast<double>(outgoing_[slot].links.size());
+  return static_cast<double>(outgoing_[slot].size());
 }
 
 void Network::set_attribute(std::size_t /*index*/, Address /*agent*/, double /*value*/) {
@@ -138,7 +118,7 @@ std::vector<Feature::Attribute> Network::columns() const {
 
 void Network::read(std::span<Column> out) const {
   for_each_member([&](Address agent, detail::Slot slot) {
-    for (const Neighbour link : outgoing_[slot].links) {
+    for (const Neighbour link : outgoing_[slot].all()) {
       if (!directed_ && link.address < agent) continue;
       out[0].add(agent);
       out[1].add(link.address);
@@ -151,8 +131,8 @@ void Network::hash(Hasher& hasher) const {
   if (std::exchange(hashed_version_, version()) != version()) {
     Hasher own;
     for_each_member([&](Address agent, detail::Slot slot) {
-      own.add(agent.id, outgoing_[slot].links.size());
-      for (const Neighbour link : outgoing_[slot].links)
+      own.add(agent.id, outgoing_[slot].size());
+      for (const Neighbour link : outgoing_[slot].all())
         own.add(link.address.id, detail::word_of(link.weight));
     });
     hash_ = own.digest();

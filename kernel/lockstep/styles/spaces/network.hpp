@@ -1,25 +1,22 @@
 // Agents as the nodes of a graph. Each keeps its links in order of id.
 #pragma once
 
-#include <boost/iterator/iterator_adaptor.hpp>
 #include <lockstep/styles/spaces/graph.hpp>
-#include <lockstep/styles/spaces/space.hpp>
+#include <lockstep/styles/spaces/links.hpp>
+#include <lockstep/styles/spaces/neighbour_queries.hpp>
 #include <optional>
 
 namespace lockstep {
 
-class Network final : public detail::Space {
+class Network final : public detail::Space,
+                      public detail::NeighbourQueries<Network, int, detail::Link> {
  public:
   struct Options {
     bool directed = false;
   };
 
-  struct Neighbour {
-    Address address;
-    double weight = 1;
-  };
-
-  class Neighbours;
+  using Neighbour = detail::Link;
+  using Neighbours = detail::LinkRange;
 
   Network(Origin origin, Options options);
 
@@ -59,18 +56,25 @@ class Network final : public detail::Space {
   [[nodiscard]] std::size_t edges() const { return edges_; }
 
   /// Where the agent's edges lead, and where those to it come from.
-  [[nodiscard]] Neighbours neighbours(detail::AgentRef agent) const;
-  [[nodiscard]] Neighbours incoming(detail::AgentRef agent) const;
-  [[nodiscard]] std::size_t degree(detail::AgentRef agent) const { return links(agent).size(); }
+  [[nodiscard]] Neighbours neighbours(detail::AgentRef agent) const {
+    return {outgoing_, slot_of(agent)};
+  }
+  [[nodiscard]] Neighbours incoming(detail::AgentRef agent) const {
+    return {directed_ ? incoming_ : outgoing_, slot_of(agent)};
+  }
+  [[nodiscard]] std::size_t degree(detail::AgentRef agent) const { return node(agent).size(); }
   /// Empty if there is no such edge.
-  [[nodiscard]] std::optional<double> weight(detail::AgentRef from, Address to) const;
+  [[nodiscard]] std::optional<double> weight(detail::AgentRef from, Address to) const {
+    return node(from).weight(to);
+  }
   [[nodiscard]] bool connected(detail::AgentRef from, Address to) const {
     return weight(from, to).has_value();
   }
 
+  using NeighbourQueries::random_neighbour;
   [[nodiscard]] std::optional<Address> random_neighbour(detail::AgentRef agent,
                                                         Random& random) const {
-    const std::span<const Neighbour> all = links(agent);
+    const std::span<const Neighbour> all = node(agent).all();
     return all.empty() ? std::nullopt : std::optional(random.pick(all).address);
   }
 
@@ -80,9 +84,27 @@ class Network final : public detail::Space {
   void for_each_neighbour(detail::AgentRef agent, auto&& visit) const {
     const Finder<T> finder(*this);
     finder.require_steady();
-    for (const Neighbour link : links(agent)) finder.show(slot_of(link.address), link, visit);
+    for (const Neighbour link : node(agent).all()) finder.show(slot_of(link.address), link, visit);
   }
 
+  /// The same for the others within so many hops: the nearer first, and then by id. Each `weight`
+  /// is that of the last edge of a shortest path.
+  template <class T = detail::AnyAgent>
+  void for_each_neighbour(detail::AgentRef agent, int hops, auto&& visit) const {
+    const Finder<T> finder(*this);
+    finder.require_steady();
+    std::vector<Neighbour> further;
+    if (hops != 1) further = within(agent, hops);
+    for (const Neighbour link : hops == 1 ? node(agent).all() : further) {
+      if (link.address != agent.address) finder.show(slot_of(link.address), link, visit);
+    }
+  }
+
+  /// A child becomes a node without edges.
+  void place_child(detail::Slot parent, Address child, detail::Slot /*slot*/,
+                   Random& /*random*/) override {
+    if (holds(parent)) add(child);
+  }
   [[nodiscard]] bool defaults_to_zero() const override { return true; }
   void set_attribute(std::size_t index, Address agent, double value) override;
 
@@ -92,19 +114,14 @@ class Network final : public detail::Space {
   void hash(Hasher& hasher) const override;
 
  private:
-  struct Node {
-    std::vector<Neighbour> links;
-    std::uint64_t changes = 0;  // Links added or removed, in the life of its slot.
+  using Links = std::vector<detail::Links>;  // By slot.
 
-    bool insert(Neighbour link);
-    void erase(Address other);
-  };
-  using Links = std::vector<Node>;  // By slot.
-
-  [[nodiscard]] std::span<const Neighbour> links(detail::AgentRef agent) const {
+  [[nodiscard]] const detail::Links& node(detail::AgentRef agent) const {
     const detail::Slot slot = slot_of(agent);
-    return slot < outgoing_.size() ? outgoing_[slot].links : std::span<const Neighbour>();
+    return slot < outgoing_.size() ? outgoing_[slot] : no_links_;
   }
+  [[nodiscard]] std::vector<Neighbour> within(detail::AgentRef agent, int hops) const;
+  void place_at_random(detail::AgentRef agent, Random& /*random*/) override { add(agent.address); }
   Links& backwards() { return directed_ ? incoming_ : outgoing_; }
   [[nodiscard]] double attribute(std::size_t index, detail::Slot slot) const override;
   void evict(detail::Slot slot) override;
@@ -112,6 +129,7 @@ class Network final : public detail::Space {
   bool directed_;
   Links outgoing_;
   Links incoming_;  // Only if it is directed.
+  detail::Links no_links_;
   std::size_t edges_ = 0;
 
   // Most networks stay as they were set up, and are hashed once.
@@ -119,68 +137,4 @@ class Network final : public detail::Space {
   mutable std::uint64_t hash_ = 0;
 };
 
-/// Acts as a span of an agent's links. It is an error to read it once a link has come or gone.
-class Network::Neighbours : public std::ranges::view_interface<Neighbours> {
-  struct Source {
-    const Links* all = nullptr;
-    detail::Slot slot = 0;
-    std::uint64_t changes = 0;
-
-    void require_unchanged() const {
-      if (all != nullptr && (*all)[slot].changes != changes) [[unlikely]]
-        refuse();
-    }
-    [[noreturn]] static void refuse();
-  };
-
- public:
-  class Iterator : public boost::iterator_adaptor<Iterator, const Neighbour*> {
-   public:
-    Iterator() = default;
-    Iterator(const Neighbour* link, Source source) : iterator_adaptor(link), source_(source) {}
-
-    const Neighbour& operator[](std::ptrdiff_t index) const { return *(*this + index); }
-
-   private:
-    friend class boost::iterator_core_access;
-
-    [[nodiscard]] const Neighbour& dereference() const {
-      source_.require_unchanged();
-      return *base();
-    }
-
-    Source source_;
-  };
-
-  Neighbours() = default;
-  Neighbours(const Links& all, detail::Slot slot) {
-    if (slot >= all.size()) return;
-    links_ = all[slot].links;
-    source_ = {&all, slot, all[slot].changes};
-  }
-
-  [[nodiscard]] Iterator begin() const { return {links_.data(), source_}; }
-  [[nodiscard]] Iterator end() const { return {links_.data() + links_.size(), source_}; }
-  [[nodiscard]] std::size_t size() const { return links_.size(); }
-  operator std::span<const Neighbour>() const {
-    source_.require_unchanged();
-    return links_;
-  }
-
- private:
-  std::span<const Neighbour> links_;
-  Source source_;
-};
-
-inline Network::Neighbours Network::neighbours(detail::AgentRef agent) const {
-  return {outgoing_, slot_of(agent)};
-}
-
-inline Network::Neighbours Network::incoming(detail::AgentRef agent) const {
-  return {directed_ ? incoming_ : outgoing_, slot_of(agent)};
-}
-
 }  // namespace lockstep
-
-template <>
-inline constexpr bool std::ranges::enable_borrowed_range<lockstep::Network::Neighbours> = true;

@@ -80,6 +80,10 @@ void Plane::put(detail::MovedAgent agent, Vec2 point) {
   const detail::Slot slot = slot_of(agent);
   if (slot == detail::no_slot) return;
   touch();
+  if (fine_grids_.is_in_use()) [[unlikely]] {
+    if (holds(slot)) fine_grids_.remove(slot, position_of(slot));
+    fine_grids_.add(slot, point, size());
+  }
   const std::uint32_t bucket = bucket_of(point);
   if (holds(slot) && entries_[slot].bucket == bucket) {
     buckets_[bucket][entries_[slot].rank].position = point;
@@ -90,7 +94,50 @@ void Plane::put(detail::MovedAgent agent, Vec2 point) {
   if (size() > 2 * laid_out_for_) lay_out();
 }
 
+Vec2 Plane::random_direction(Random& random) {
+  while (true) {
+    const Vec2 point{random.uniform(-1, 1), random.uniform(-1, 1)};
+    if (point.squared_length() <= 1 && point != Vec2{}) return point.normalised();
+  }
+}
+
+void Plane::place_at_random(detail::AgentRef agent, Random& random) {
+  place(detail::MovedAgent(agent.address, agent.slot), random_point(random));
+}
+
+void Plane::place_child(detail::Slot parent, Address child, detail::Slot slot, Random& /*random*/) {
+  if (holds(parent)) put(detail::MovedAgent(child, slot), position_of(parent));
+}
+
+// About the distance between neighbours in the agent's bucket.
+double Plane::first_radius(detail::AgentRef agent) const {
+  const auto company = static_cast<double>(buckets_[entries_[member(agent)].bucket].size());
+  const double side = std::min(1 / buckets_per_unit_.x, 1 / buckets_per_unit_.y);
+  // A crowd may fill only a corner of its bucket.
+  return company > crowded_bucket ? side / company : side / std::sqrt(company);
+}
+
+std::span<const Plane::Item> Plane::candidates(std::uint32_t bucket, Vec2 centre, double radius,
+                                               std::vector<Item>& few) const {
+  const std::vector<Item>& items = buckets_[bucket];
+  if (4 * radius * std::min(buckets_per_unit_.x, buckets_per_unit_.y) > 1) return items;
+  const auto all = [&] {
+    detail::FineGrids::Members members;
+    for_each_member(
+        [&](Address, detail::Slot slot) { members.emplace_back(slot, position_of(slot)); });
+    return members;
+  };
+  std::vector<detail::Slot> slots = fine_grids_.near(centre, radius, extent_, layout_.torus, all);
+  std::erase_if(slots, [&](detail::Slot slot) { return entries_[slot].bucket != bucket; });
+  std::ranges::sort(slots, {}, [&](detail::Slot slot) { return entries_[slot].rank; });
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  few.clear();
+  for (const detail::Slot slot : slots) few.push_back(items[entries_[slot].rank]);
+  return few;
+}
+
 void Plane::evict(detail::Slot slot) {
+  if (fine_grids_.is_in_use()) fine_grids_.remove(slot, position_of(slot));
   take_from_bucket(slot);
   if (size() < laid_out_for_ / 4) lay_out();
 }

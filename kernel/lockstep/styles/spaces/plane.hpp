@@ -3,27 +3,34 @@
 #pragma once
 
 #include <array>
+#include <lockstep/styles/spaces/fine_grids.hpp>
 #include <lockstep/styles/spaces/lattice.hpp>
-#include <lockstep/styles/spaces/space.hpp>
+#include <lockstep/styles/spaces/neighbour_queries.hpp>
 #include <lockstep/styles/spaces/vec2.hpp>
 
 namespace lockstep {
 
-class Plane : public detail::Space {
+namespace detail {
+
+struct PlaneNeighbour {
+  Address address;
+  Vec2 offset;  ///< From the centre of the query, the shorter way round.
+  double squared_distance;
+};
+
+}  // namespace detail
+
+class Plane : public detail::Space,
+              public detail::NearestQueries<Plane, double, detail::PlaneNeighbour> {
  public:
   struct Options {
     double width = 0;
     double height = 0;
     bool torus = false;
-    double bucket =
-        0;  ///< The side of a bucket. Give the usual radius if agents huddle in a corner.
+    double bucket = 0;  ///< The side of a bucket, if it is not to follow the number of agents.
   };
 
-  struct Neighbour {
-    Address address;
-    Vec2 offset;  ///< From the centre of the query, the shorter way round.
-    double squared_distance;
-  };
+  using Neighbour = detail::PlaneNeighbour;
 
   Plane(Origin origin, Options options) : Plane(std::move(origin), options, {}) {}
 
@@ -54,7 +61,15 @@ class Plane : public detail::Space {
     if (slot_of(agent) != detail::no_slot) put(agent, wrap(position(agent) + step));
   }
 
+  /// Moves it by this distance in a random direction.
+  void random_step(const detail::SelfBase& self, double distance = 1) {
+    move_by(self, distance * random_direction(self.random));
+  }
+
   /// These take effect after the pass.
+  void random_step(detail::Deferring auto& self, double distance = 1) const {
+    move_by(self, distance * random_direction(self.random));
+  }
   void place(detail::Deferring auto& self, Vec2 point) const {
     detail::defer(self, *this, [](Plane& plane, auto& me, Vec2 to) { plane.place(me, to); }, point);
   }
@@ -79,14 +94,20 @@ class Plane : public detail::Space {
   }
 
   void set_attribute(std::size_t index, Address agent, double value) override;
+  void place_child(detail::Slot parent, Address child, detail::Slot slot, Random& random) override;
 
  protected:
   Plane(Origin origin, Options options, const std::vector<Attribute>& further);
 
   [[nodiscard]] double attribute(std::size_t index, detail::Slot slot) const override;
+  void place_at_random(detail::AgentRef agent, Random& random) override;
   void evict(detail::Slot slot) override;
 
  private:
+  friend NearestQueries;
+
+  static constexpr std::size_t crowded_bucket = 256;
+
   struct Item {
     Vec2 position;
     detail::Slot slot;
@@ -152,8 +173,12 @@ class Plane : public detail::Space {
                     visit);
       }
     };
+    std::vector<Item> few;
     const auto gather = [&](Cell bucket, auto way_to) __attribute__((always_inline)) {
-      for (const Item& item : buckets_[layout_.index(bucket)]) {
+      std::span<const Item> items = buckets_[layout_.index(bucket)];
+      if (items.size() > crowded_bucket) [[unlikely]]
+        items = candidates(layout_.index(bucket), centre, radius, few);
+      for (const Item& item : items) {
         // Whether an agent is in range cannot be predicted, so this counts and does not branch.
         const Vec2 way = way_to(item.position - centre);
         const double squared = way.squared_length();
@@ -177,6 +202,18 @@ class Plane : public detail::Space {
     visit_hits();
   }
 
+  [[nodiscard]] double first_radius(detail::AgentRef agent) const;
+  // No agent is further from another, on a torus either.
+  [[nodiscard]] double widest_radius() const { return extent_.x + extent_.y; }
+  static double range_of(double radius) { return radius; }
+  static auto squared_distance_from(detail::AgentRef /*agent*/) {
+    return [](const Neighbour& other) { return other.squared_distance; };
+  }
+
+  static Vec2 random_direction(Random& random);
+  /// Those of a crowded bucket's items that may be in range, in their order. It may use `few`.
+  std::span<const Item> candidates(std::uint32_t bucket, Vec2 centre, double radius,
+                                   std::vector<Item>& few) const;
   [[nodiscard]] std::array<Span, 2> spans(Vec2 centre, double radius) const;
   [[nodiscard]] Vec2 wrap_outside(Vec2 point) const;
   [[nodiscard]] Vec2 check_outside(Vec2 point) const;
@@ -194,6 +231,7 @@ class Plane : public detail::Space {
   std::size_t laid_out_for_ = 0;  // So many agents.
   std::vector<std::vector<Item>> buckets_;
   std::vector<BucketEntry> entries_;  // By slot.
+  detail::FineGrids fine_grids_;
 };
 
 }  // namespace lockstep

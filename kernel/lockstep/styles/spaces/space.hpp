@@ -13,12 +13,34 @@ concept Deferring = requires(S& self) { self.later([](auto& /*self*/) {}); };
 struct MovedAgent : AgentRef {
   MovedAgent(Address address) : AgentRef(address) {}
   MovedAgent(const SelfBase& self) : AgentRef(self) {}
+  explicit MovedAgent(Address address, Slot slot) : AgentRef(address, slot) {}
 };
 
 /// Has a method of a space called after the pass, with the agent and these values.
 template <class S, class... Values>
 void defer(Deferring auto& self, const S& space, auto method, Values... values) {
   self.later([&space, method, values...](SelfBase& me) { method(me.edit(space), me, values...); });
+}
+
+template <class Make>
+auto made_by(Make& make, [[maybe_unused]] std::int64_t index) {
+  if constexpr (std::invocable<Make&, int>) {
+    return make(static_cast<int>(index));
+  } else if constexpr (std::invocable<Make&>) {
+    return make();
+  } else {
+    return make;
+  }
+}
+
+/// Calls a visitor or a condition with the agent, and with what the space knows if it takes that.
+[[gnu::always_inline]] inline decltype(auto) show_to(auto& visit, const auto& agent,
+                                                     const auto& found) {
+  if constexpr (std::invocable<decltype(visit), decltype(agent), decltype(found)>) {
+    return visit(agent, found);
+  } else {
+    return visit(agent);
+  }
 }
 
 /// Stands for every type in a query, whose visitor then gets no agent.
@@ -31,6 +53,23 @@ class Space : public AgentFeature, public Part {
 
   /// Does nothing if the agent is not here.
   void remove(MovedAgent agent) { dismiss(slot_of(agent)); }
+
+  /// Launches agents at random places, and returns their role. `make` is a prototype, or a function
+  /// that makes one, from its index or from nothing. The role is by default named after the type,
+  /// in the group that is named after the space.
+  template <class Make>
+  Role fill(std::same_as<Simulation> auto& sim, std::int64_t count, Make make, Role role = {}) {
+    using T = decltype(made_by(make, 0));
+    if (!role) role = sim.template role<T>(name());
+    sim.template declare<T>();
+    if (count < 0)
+      throw std::invalid_argument("'" + name() + "' cannot be filled with fewer than 0 agents");
+    for (std::int64_t index = 0; index < count; ++index) {
+      sim.launch_placed(made_by(make, index), {&role, 1},
+                        [&](AgentRef agent) { place_at_random(agent, sim.random()); });
+    }
+    return role;
+  }
 
   [[nodiscard]] bool holds_any(AgentRun run) const override;
   void read_attribute(std::size_t index, AgentRun run, Column& out, bool nulls) const override;
@@ -53,12 +92,21 @@ class Space : public AgentFeature, public Part {
 
   [[nodiscard]] virtual double attribute(std::size_t index, Slot slot) const = 0;
 
+  virtual void place_at_random(AgentRef agent, Random& random) = 0;
   /// Forgets an agent that is no longer counted in size().
   virtual void evict(Slot slot) = 0;
 
   /// no_slot if it is dead.
   [[nodiscard]] Slot slot_of(AgentRef agent) const {
     return agent.slot != no_slot ? agent.slot : look_up(agent.address);
+  }
+
+  /// The same, for a change. An address that no agent has ever had is an error.
+  [[nodiscard]] Slot slot_of(std::same_as<MovedAgent> auto agent) const {
+    const Slot slot = slot_of(static_cast<AgentRef>(agent));
+    if (slot == no_slot && !world().was_born(agent.address)) [[unlikely]]
+      refuse_stranger(agent.address);
+    return slot;
   }
 
   /// The slot of an agent that must be here.
@@ -68,6 +116,9 @@ class Space : public AgentFeature, public Part {
       refuse_stranger(agent.address);
     return slot;
   }
+
+  [[nodiscard]] bool holds_only(const AgentType* type) const { return type == only_type_; }
+  [[noreturn]] void refuse_stranger(Address agent) const;
 
   [[nodiscard]] Address address_of(Slot slot) const { return members_[slot]; }
 
@@ -80,6 +131,8 @@ class Space : public AgentFeature, public Part {
     if (agent <= outside) refuse_stranger(agent);
     if (slot >= members_.size()) members_.resize(slot + Chunk::size);
     if (slot >= records.size()) records.resize(members_.size());
+    const AgentType* const type = world().population.type_at(slot);
+    only_type_ = size_ == 0 || only_type_ == type ? type : nullptr;
     members_[slot] = agent;
     ++size_;
   }
@@ -111,11 +164,11 @@ class Space : public AgentFeature, public Part {
   }
 
   [[nodiscard]] Slot look_up(Address agent) const;
-  [[noreturn]] void refuse_stranger(Address agent) const;
   [[noreturn]] void refuse_change_in_query() const;
 
   std::vector<Address> members_;  // By slot; `outside` where there is none.
   std::size_t size_ = 0;
+  const AgentType* only_type_ = nullptr;  // Null if it may hold several.
   std::uint64_t version_ = 0;
 };
 
@@ -131,9 +184,10 @@ class Space::Finder {
     }
   }
 
-  [[nodiscard]] bool wants(Slot slot) const {
-    return !typed || &population_.chunk(slot).type == type_;
-  }
+  [[nodiscard]] bool wants(Slot slot) const { return !typed || population_.type_at(slot) == type_; }
+
+  /// Null for AnyAgent.
+  [[nodiscard]] const AgentType* type() const { return type_; }
 
   /// Comes before the first show().
   void require_steady() const {
@@ -145,10 +199,8 @@ class Space::Finder {
     if (!wants(slot)) return;
     if constexpr (!typed) {
       visit(found);
-    } else if constexpr (std::invocable<decltype(visit), const T&, decltype(found)>) {
-      visit(population_.chunk(slot).template agent<T>(slot), found);
     } else {
-      visit(population_.chunk(slot).template agent<T>(slot));
+      show_to(visit, population_.agent<T>(slot), found);
     }
     if (space_.version_ != version_) [[unlikely]]
       space_.refuse_change_in_query();

@@ -67,6 +67,16 @@ void Turtles::set_attribute(std::size_t index, Address agent, double value) {
   index == heading_index ? set_heading(agent, value) : Plane::set_attribute(index, agent, value);
 }
 
+void Turtles::place_at_random(detail::AgentRef agent, Random& random) {
+  Plane::place_at_random(agent, random);
+  set_heading(agent.address, random.uniform(0, 360));
+}
+
+void Turtles::place_child(detail::Slot parent, Address child, detail::Slot slot, Random& random) {
+  Plane::place_child(parent, child, slot, random);
+  if (holds(parent)) set_heading(child, heading_of(parent));
+}
+
 void Turtles::evict(detail::Slot slot) {
   if (slot < headings_.size()) headings_[slot] = 0;
   Plane::evict(slot);

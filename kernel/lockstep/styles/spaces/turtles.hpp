@@ -36,6 +36,7 @@ class Turtles final : public Plane {
   }
 
   void set_attribute(std::size_t index, Address agent, double value) override;
+  void place_child(detail::Slot parent, Address child, detail::Slot slot, Random& random) override;
 
  private:
   static constexpr std::size_t heading_index = 2;
@@ -54,6 +55,7 @@ class Turtles final : public Plane {
 
   [[nodiscard]] Cell patch_at(Vec2 point) const;
   [[nodiscard]] double attribute(std::size_t index, detail::Slot slot) const override;
+  void place_at_random(detail::AgentRef agent, Random& random) override;
   void evict(detail::Slot slot) override;
 
   std::vector<double> headings_;  // By slot.

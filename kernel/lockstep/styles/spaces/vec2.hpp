@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cmath>
+#include <lockstep/values/fields/fields.hpp>
 
 namespace lockstep {
 
 struct Vec2 {
   double x = 0;
   double y = 0;
+  static constexpr auto fields = lockstep::fields<&Vec2::x, &Vec2::y>();
 
   [[nodiscard]] double squared_length() const { return (x * x) + (y * y); }
   [[nodiscard]] double length() const { return std::sqrt(squared_length()); }

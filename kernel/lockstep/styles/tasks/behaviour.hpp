@@ -44,9 +44,12 @@ Tick checked_duration(Tick duration);
 
 LOCKSTEP_DEFINE_HOOK(StartPart, start, "a Task&, and then the skill's arguments or nothing",
                      (Start));
-LOCKSTEP_DEFINE_HOOK(
-    AnswerPart, on_answer, "a Task&, and then a const Reply& or nothing",
-    (onAnswer)(OnAnswer)(onanswer)(answer)(answered)(on_answers)(on_reply)(on_result)(on_anwser)(on_asnwer)(on_awnser)(on_answre)(on_anser)(on_answr)(on_aswer)(on_anwer));
+// clang-format off
+LOCKSTEP_DEFINE_HOOK(AnswerPart, on_answer, "a Task&, and then a const Reply& or nothing",
+                     (onAnswer)(OnAnswer)(onanswer)(answer)(answered)(on_answers)
+                     (on_reply)(on_result)(on_anwser)(on_asnwer)(on_awnser)(on_answre)
+                     (on_anser)(on_answr)(on_aswer)(on_anwer));
+// clang-format on
 LOCKSTEP_DEFINE_HOOK(TimeoutPart, on_timeout, "a Task&, and then a const Subtask& or nothing",
                      (onTimeout)(OnTimeout)(on_time_out)(on_timout));
 LOCKSTEP_DEFINE_HOOK(
@@ -63,16 +66,8 @@ Boxed result_of(auto code) {
   } else {
     static_assert(std::convertible_to<decltype(code()), R>,
                   "this is not the skill's type of result");
-    return pack<R>(code());
+    return pack<R>(Given<R>(code()));
   }
-}
-
-/// Refuses a part that returns a value which would be dropped, such as a procedure.
-template <class Result>
-consteval void require_no_procedure() {
-  static_assert(
-      !requires(Result result) { result.await_resume(); },
-      "a part of a skill cannot be a procedure: start one with task.self.spawn()");
 }
 
 /// A skill that is one function.

@@ -1,6 +1,7 @@
 // A subtask from its sending to its answer or its timeout, and contract net.
 #include <fmt/core.h>
 
+#include <cmath>
 #include <lockstep/styles/tasks/task_scheduler.hpp>
 
 namespace lockstep {
@@ -63,7 +64,8 @@ SubtaskReceipt TaskScheduler::call_for_bids(TaskAgent& agent, Role bidders,
                                             const SkillRecord& skill, Boxed arguments,
                                             SubtaskOptions options) {
   if (agent.behaviour_ == nullptr) throw std::logic_error("an exit hook cannot send subtasks");
-  TaskAgent::Contract contract{{0, outside, &skill, options.tag}, std::move(arguments)};
+  TaskAgent::Contract contract{
+      {0, outside, &skill, options.tag}, std::move(arguments), options.award_timeout};
   Receipt last{SelfBase(world_.running(agent.address_, agent.slot_)).reaches(bidders)};
   if (!last) return note_refusal(agent, last, bidders, contract.award);
 
@@ -87,6 +89,9 @@ void TaskScheduler::settle(const Turn& turn, TaskAgent::Awaited& awaited, Answer
   const Subtask subtask = awaited.subtask;
   if (awaited.contract != TaskAgent::no_contract) {
     TaskAgent::Contract& contract = agent.contracts_[awaited.contract];
+    if (answer != nullptr && std::isnan(answer->value.as<double>()))
+      throw std::domain_error(
+          fmt::format("agent {} has bid NaN; infinity declines", subtask.agent.id));
     if (answer != nullptr && answer->value.as<double>() < contract.best_cost) {
       contract.best_cost = answer->value.as<double>();
       contract.award.agent = subtask.agent;
@@ -107,7 +112,7 @@ void TaskScheduler::award(const Turn& turn, TaskAgent::Contract contract) {
   --turn.agent.outstanding_;
   const bool granted =
       award.agent != outside && send(turn.agent, award.agent, *award.skill,
-                                     std::move(contract.arguments), {.tag = award.tag});
+                                     std::move(contract.arguments), {contract.timeout, award.tag});
   for (const Subtask& call : contract.calls) {
     if (call.agent != award.agent)
       SelfBase(turn.running).reply({.id = call.id, .sender = call.agent}, NotAwarded{});

@@ -12,6 +12,8 @@ struct SubtaskOptions {
   /// Counted from the request's delivery. An answer on the deadline wins.
   detail::Ticks timeout = never;
   std::int64_t tag = 0;  ///< Comes back with the answer or the timeout.
+  /// In a contract, `timeout` is for the bids, and this is for the winner's answer.
+  detail::Ticks award_timeout = never;
 };
 
 struct Subtask {
@@ -73,19 +75,18 @@ class Task {
 
   /// Sends a subtask, to an agent or to one random other player of a role. It is due next cycle.
   template <class A, class R>
-  detail::SubtaskReceipt ask(auto to, Skill<A, R> skill, std::type_identity_t<A> arguments = {},
+  detail::SubtaskReceipt ask(auto to, Skill<A, R> skill, detail::Given<A> arguments = {},
                              SubtaskOptions options = {}) {
-    return send_subtask(to, skill.record(), detail::pack(std::move(arguments)), options);
+    return send_subtask(to, skill.record(), detail::pack<A>(std::move(arguments)), options);
   }
 
   /// Contract net: calls for bids from the role's other players, and collects them until all are in
   /// or the timeout has passed. The lowest then gets the subtask, and the rest are told. It counts
   /// as one subtask, which times out if nobody bids.
   template <class A, class R>
-  detail::SubtaskReceipt contract(Role bidders, Skill<A, R> skill,
-                                  std::type_identity_t<A> arguments = {},
+  detail::SubtaskReceipt contract(Role bidders, Skill<A, R> skill, detail::Given<A> arguments = {},
                                   SubtaskOptions options = {}) {
-    return call_for_bids(bidders, skill.record(), detail::pack(std::move(arguments)), options);
+    return call_for_bids(bidders, skill.record(), detail::pack<A>(std::move(arguments)), options);
   }
 
  private:

@@ -34,6 +34,15 @@ void detail::enlist(TaskAgent* agent, detail::Engine& engine, detail::World::New
   engine.part<detail::TaskScheduler>().enlist(*agent, newborn);
 }
 
+void TaskAgent::require_not_captured(std::span<const std::uintptr_t> captures) const {
+  if (task_scheduler_ != nullptr ||
+      std::ranges::count(captures, reinterpret_cast<std::uintptr_t>(this)) == 0)
+    return;
+  throw std::logic_error(
+      "a skill or a handler captures an agent that will move when it is launched: "
+      "give it in the agent's activate hook");
+}
+
 void TaskAgent::add_handler(std::string_view type, Handler handler) {
   if (handler_for(type) != nullptr)
     throw std::logic_error(fmt::format("the agent has a handler for {} already", type));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <lockstep/core/captures.hpp>
 #include <lockstep/engine/engine.hpp>
 #include <lockstep/styles/tasks/behaviour.hpp>
 #include <lockstep/styles/tasks/task_events.hpp>
@@ -52,6 +53,9 @@ class TaskAgent {
   template <detail::Payload P>
   void on(auto handler) {
     static_assert(!std::same_as<P, Request>, "requests go to skills");
+    detail::require_no_procedure<
+        std::invoke_result_t<decltype(handler)&, detail::SelfFor<P>&, Message<P>>>();
+    require_not_captured(detail::captured_words(handler));
     add_handler(detail::type_name_of<P>(),
                 [handler](const detail::RunningAgent& running, detail::Channel& channel) mutable {
                   detail::SelfFor<P> self(running);
@@ -80,6 +84,7 @@ class TaskAgent {
   struct Contract {
     Subtask award;  // With the best bidder so far.
     detail::Boxed arguments;
+    Tick timeout = never;
     std::vector<Subtask> calls{};
     std::size_t open_calls = 0;
     double best_cost = std::numeric_limits<double>::infinity();
@@ -105,10 +110,12 @@ class TaskAgent {
         "arguments");
     using Kind = std::conditional_t<has_parts, detail::CompositeBehaviour<A, R, Code>,
                                     detail::AtomicBehaviour<A, R, Code>>;
+    if constexpr (!has_parts) require_not_captured(detail::captured_words(code));
     add(skill, std::make_unique<Kind>(std::move(code), duration));
   }
 
   void add(const detail::SkillRecord& skill, std::unique_ptr<detail::Behaviour> behaviour);
+  void require_not_captured(std::span<const std::uintptr_t> captures) const;
   void add_handler(std::string_view type, Handler handler);
   [[nodiscard]] const Handler* handler_for(std::string_view type) const;
   [[nodiscard]] detail::Behaviour* behaviour_for(const detail::SkillRecord& skill) const;

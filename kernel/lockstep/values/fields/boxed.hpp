@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <lockstep/core/whole.hpp>
 #include <memory>
 #include <new>
 #include <type_traits>

@@ -92,6 +92,11 @@ struct Column {
     }
   }
 
+  template <class T>
+  void add(const std::optional<T>& value) {
+    value ? add(*value) : add_nulls(1);
+  }
+
   /// Makes one value of what has been appended to `text` since the last.
   void end_text() { integers.push_back(static_cast<std::int64_t>(text.size())); }
 
@@ -114,6 +119,17 @@ struct Column {
       integers.resize(rows);
     }
     if (nulls.size() > rows) nulls.resize(rows);
+  }
+
+  /// Of a column of reals.
+  void remove_nulls() {
+    if (nulls.empty()) return;
+    std::size_t kept = 0;
+    for (std::size_t row = 0; row < reals.size(); ++row) {
+      if (!is_null(row)) reals[kept++] = reals[row];
+    }
+    reals.resize(kept);
+    nulls.clear();
   }
 
   void clear() { truncate(0); }

@@ -4,6 +4,8 @@
 #include <concepts>
 #include <functional>
 #include <lockstep/core/identity.hpp>
+#include <lockstep/core/type_name.hpp>
+#include <optional>
 #include <ranges>
 #include <string_view>
 #include <tuple>
@@ -27,11 +29,28 @@ template <class T>
 concept List = std::ranges::random_access_range<T> && !Text<T>;
 
 template <class T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
+
+template <class T>
+concept HasFields = requires { std::tuple_size<decltype(T::fields)>::value; };
+
+template <class T>
+struct Unwrap : std::type_identity<T> {};
+template <class T>
+struct Unwrap<std::optional<T>> : std::type_identity<T> {};
+
+/// T, or what is in it if it is an optional.
+template <class T>
+using Unwrapped = Unwrap<T>::type;
+
+template <class T>
 consteval bool is_field_value() {
   if constexpr (List<T>) {
     return is_field_value<std::ranges::range_value_t<T>>();
+  } else if constexpr (Optional<T>) {
+    return !Optional<Unwrapped<T>> && is_field_value<Unwrapped<T>>();
   } else {
-    return Number<T> || std::is_enum_v<T> || Text<T> || std::same_as<T, Address>;
+    return Number<T> || std::is_enum_v<T> || Text<T> || std::same_as<T, Address> || HasFields<T>;
   }
 }
 
@@ -48,9 +67,9 @@ struct Field {
                   "a field is a data member of the type that declares it, or its const getter "
                   "without arguments");
     using Value = std::remove_cvref_t<std::invoke_result_t<Getter, const Owner&>>;
-    static_assert(
-        is_field_value<Value>(),
-        "a field is a number, bool, enum, string, Address, or a vector or array of these");
+    static_assert(is_field_value<Value>(),
+                  "a field is a number, bool, enum, string, Address or struct with `fields`, or a "
+                  "vector, array or optional of these");
     return std::invoke(getter, owner);
   }
 };
@@ -61,6 +80,12 @@ struct Field {
 template <class Getter>
 constexpr detail::Field<Getter> field(std::string_view name, Getter getter) {
   return {name, getter};
+}
+
+/// The same, under its name in the source: field<&Ant::x>().
+template <auto Member>
+constexpr auto field() {
+  return field(detail::member_name<Member>(), Member);
 }
 
 namespace detail {
@@ -92,16 +117,14 @@ consteval std::tuple<Declarations...> distinct(Declarations... all) {
 
 }  // namespace detail
 
-/// static constexpr auto fields = lockstep::fields(field("x", &Ant::x), field("y", &Ant::y));
-template <class... Getters>
-consteval auto fields(detail::Field<Getters>... all) {
-  return detail::distinct(all...);
+/// static constexpr auto fields = lockstep::fields<&Ant::x, &Ant::y>();
+/// A field under another name goes in the brackets, as field("name", &Ant::member).
+template <auto... Members, class... Getters>
+consteval auto fields(detail::Field<Getters>... renamed) {
+  return detail::distinct(field<Members>()..., renamed...);
 }
 
 namespace detail {
-
-template <class T>
-concept HasFields = requires { std::tuple_size<decltype(T::fields)>::value; };
 
 template <class T>
 void for_each_field(auto visit) {

@@ -32,6 +32,9 @@ void hash_value(const T& value, Hasher& hasher) {
     hasher.add(word_of(value));
   } else if constexpr (Text<T>) {
     hasher.add_text(value);
+  } else if constexpr (Optional<T>) {
+    hasher.add(value.has_value());
+    if (value) hash_value(*value, hasher);
   } else if constexpr (List<T>) {
     hasher.add(std::ranges::size(value));
     for (const std::ranges::range_value_t<T>& item : value) hash_value(item, hasher);

@@ -79,6 +79,8 @@ void append_json(const T& value, std::string& out) {
     append_json_number(value.id, out);
   } else if constexpr (Text<T>) {
     append_json_string(value, out);
+  } else if constexpr (Optional<T>) {
+    value ? append_json(*value, out) : void(out += "null");
   } else if constexpr (List<T>) {
     out += '[';
     for (const std::ranges::range_value_t<T>& item : value) {

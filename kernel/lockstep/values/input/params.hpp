@@ -19,9 +19,6 @@ template <class T>
 concept HasParams = requires { std::tuple_size<decltype(T::params)>::value; };
 
 template <class T>
-concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
-
-template <class T>
 concept Vector = std::same_as<T, std::vector<typename T::value_type>>;
 
 template <class T>
@@ -87,7 +84,13 @@ constexpr detail::Param<Owner, T> param(std::string_view name, T Owner::* member
   return {name, member, meaning};
 }
 
-/// static constexpr auto params = lockstep::params(param("ants", &Params::ants, "How many"));
+/// The same, under the member's name in the source.
+template <auto Member>
+constexpr auto param(std::string_view meaning = {}) {
+  return param(detail::member_name<Member>(), Member, meaning);
+}
+
+/// static constexpr auto params = lockstep::params(param<&Params::ants>("How many"));
 template <class... Owners, class... Ts>
 consteval auto params(detail::Param<Owners, Ts>... all) {
   return detail::distinct(all...);

@@ -11,6 +11,8 @@ consteval bool is_readable() {
     using Item = std::ranges::range_value_t<T>;
     return !std::ranges::view<T> && std::default_initializable<T> && is_readable<Item>() &&
            requires(T list, Item item) { list[0] = item; };
+  } else if constexpr (Optional<T>) {
+    return is_readable<Unwrapped<T>>();
   } else {
     return !Text<T> || std::same_as<T, std::string>;
   }
@@ -31,6 +33,8 @@ T read_field_value(const Input& input) {
     value = static_cast<T>(read_value<std::underlying_type_t<T>>(input));
   } else if constexpr (std::same_as<T, Address>) {
     value.id = read_value<std::int64_t>(input);
+  } else if constexpr (Optional<T>) {
+    value = read_field_value<Unwrapped<T>>(input);
   } else if constexpr (Text<T>) {
     input.refuse("only a std::string can be given as text");
   } else if constexpr (List<T>) {

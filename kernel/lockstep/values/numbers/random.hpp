@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstdint>
 #include <iterator>
+#include <lockstep/core/whole.hpp>
 #include <span>
 #include <stdexcept>
 #include <utility>
@@ -27,6 +28,8 @@ class Random {
   constexpr Random(std::uint64_t seed, std::int64_t stream)
       : counter_(mix(mix(seed + increment) + (static_cast<std::uint64_t>(stream) * increment))) {}
 
+  bool operator==(const Random&) const = default;
+
   constexpr std::uint64_t bits() { return mix(counter_ += increment); }
 
   /// In [0, 1). It fills a double's mantissa, because only AVX-512 converts vectors of integers.
@@ -34,7 +37,7 @@ class Random {
   double uniform(double low, double high) { return low + ((high - low) * uniform()); }
 
   /// In [0, bound), without bias (Lemire, 2019).
-  std::uint64_t below(std::uint64_t bound) {
+  [[gnu::always_inline]] std::uint64_t below(std::uint64_t bound) {
     if (bound == 0) throw std::invalid_argument("a random choice among no values");
     __uint128_t product = __uint128_t{bits()} * bound;
     if (static_cast<std::uint64_t>(product) < bound) [[unlikely]] {
@@ -49,11 +52,15 @@ class Random {
     return below(static_cast<std::uint64_t>(std::max<N>(bound, 0)));
   }
 
+  std::uint64_t below(std::floating_point auto bound) {
+    return below(detail::Whole<std::int64_t>(bound).value);
+  }
+
   /// From `low` to `high`, both included.
-  std::int64_t integer(std::int64_t low, std::int64_t high) {
+  std::int64_t integer(detail::Whole<std::int64_t> low, detail::Whole<std::int64_t> high) {
     if (low > high) throw std::invalid_argument("a random integer from an empty range");
-    const auto start = static_cast<std::uint64_t>(low);
-    const std::uint64_t values = static_cast<std::uint64_t>(high) - start + 1;
+    const auto start = static_cast<std::uint64_t>(low.value);
+    const std::uint64_t values = static_cast<std::uint64_t>(high.value) - start + 1;
     return static_cast<std::int64_t>(start + (values == 0 ? bits() : below(values)));
   }
 
@@ -68,7 +75,9 @@ class Random {
   /// An index, with a chance in proportion to its weight.
   std::size_t weighted(std::span<const double> weights);
 
+  /// A reference to one of the items, or a copy if they are a temporary.
   decltype(auto) pick(auto& items) { return items[below(std::size(items))]; }
+  auto pick(const auto&& items) { return items[below(std::size(items))]; }
 
   void shuffle(auto& items) {
     using std::swap;

@@ -34,7 +34,7 @@ Summary summarise(std::vector<double>& values) {
   Summary summary;
   summary.sum = sum(values, std::identity{});
   if (std::isnan(summary.sum)) {
-    summary.nans = std::erase_if(values, [](double value) { return std::isnan(value); });
+    summary.nans = remove_nans(values);
     summary.sum = sum(values, std::identity{});
   }
   summary.count = values.size();
@@ -53,6 +53,23 @@ Summary summarise(std::vector<double>& values) {
     summary.sd = std::sqrt(sum(values, squared_deviation) / (count - 1));
   }
   return summary;
+}
+
+std::size_t remove_nans(std::vector<double>& values) {
+  return std::erase_if(values, [](double value) { return std::isnan(value); });
+}
+
+double gini(std::span<double> values) {
+  if (values.empty()) return std::numeric_limits<double>::quiet_NaN();
+  std::ranges::sort(values);
+  // Each gap between neighbours lies between all pairs of one value below it and one above.
+  const auto count = static_cast<double>(values.size());
+  double differences = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    const auto below = static_cast<double>(i);
+    differences += (values[i] - values[i - 1]) * below * (count - below);
+  }
+  return differences == 0 ? 0 : differences / (count * sum(values, std::identity{}));
 }
 
 double quantile(std::span<double> values, double probability) {

@@ -24,6 +24,12 @@ namespace detail {
 /// Removes the NaNs from `values`, and summarises the rest.
 Summary summarise(std::vector<double>& values);
 
+/// Returns how many there were.
+std::size_t remove_nans(std::vector<double>& values);
+
+/// The mean absolute difference of all pairs, over twice the mean. Sorts `values`.
+double gini(std::span<double> values);
+
 /// Interpolates between neighbouring values, as R and NumPy do by default. Reorders `values`.
 double quantile(std::span<double> values, double probability);
 

@@ -32,7 +32,7 @@ struct AgentRun {
 };
 
 struct FieldInfo {
-  std::string_view name;
+  std::string name;
   ValueType type;
   void (*read)(const void* agents, AgentRun run, Column& out);
   void (*read_as_reals)(const void* agents, AgentRun run, Column& out);  ///< Null unless numeric.

@@ -62,7 +62,7 @@ class OwnRandom {
   double uniform() const { return stream().uniform(); }
   double uniform(double low, double high) const { return stream().uniform(low, high); }
   std::uint64_t below(auto bound) const { return stream().below(bound); }
-  std::int64_t integer(std::int64_t low, std::int64_t high) const {
+  std::int64_t integer(Whole<std::int64_t> low, Whole<std::int64_t> high) const {
     return stream().integer(low, high);
   }
   bool bernoulli(double probability) const { return stream().bernoulli(probability); }
@@ -70,7 +70,10 @@ class OwnRandom {
   double exponential(double rate = 1) const { return stream().exponential(rate); }
   std::int64_t poisson(double mean) const { return stream().poisson(mean); }
   std::size_t weighted(std::span<const double> weights) const { return stream().weighted(weights); }
-  decltype(auto) pick(auto& items) const { return stream().pick(items); }
+  template <class Items>
+  decltype(auto) pick(Items&& items) const {
+    return stream().pick(std::forward<Items>(items));
+  }
   void shuffle(auto& items) const { stream().shuffle(items); }
 
  private:

@@ -54,6 +54,7 @@ void Population::add_chunk(std::size_t type_index) {
     throw std::length_error("too many live agents");
   const auto first = static_cast<Slot>(chunks_.size() * Chunk::size);
   chunks_.push_back(std::make_unique<Chunk>(*types_[type_index], type_index));
+  shortcuts_.push_back({chunks_.back()->agent(first), types_[type_index]});
   for (Slot slot = first + Chunk::size; slot > first;) vacant_[type_index].push_back(--slot);
 }
 
@@ -133,7 +134,7 @@ const AgentType* Population::collect(const IdSet& ids, bool joined,
         &pages_[pages_.position(page_of({first}))].value->slots[line_of({first})];
     for (; bits != 0; bits &= bits - 1) {
       const int line = std::countr_zero(bits);
-      if (const AgentType& type = chunk(slots[line]).type; !type.referenceable) {
+      if (const AgentType& type = *type_at(slots[line]); !type.referenceable) {
         left_out = &type;
       } else if (joined) {
         append(runs, {first + line}, slots[line]);

@@ -84,6 +84,16 @@ class Population {
 
   Chunk& chunk(Slot slot) { return *chunks_[slot / Chunk::size]; }
   [[nodiscard]] const Chunk& chunk(Slot slot) const { return *chunks_[slot / Chunk::size]; }
+
+  // For queries, which reach many agents and need nothing else of their chunks.
+  [[nodiscard]] const AgentType* type_at(Slot slot) const {
+    return shortcuts_[slot / Chunk::size].type;
+  }
+  template <class T>
+  [[nodiscard]] const T& agent(Slot slot) const {
+    return static_cast<const T*>(shortcuts_[slot / Chunk::size].agents)[slot % Chunk::size];
+  }
+
   [[nodiscard]] std::string_view name(Address address) const;
   [[nodiscard]] std::uint64_t deaths() const { return deaths_; }
 
@@ -103,6 +113,11 @@ class Population {
     std::uint32_t used = 0;
   };
 
+  struct Shortcut {
+    const void* agents;
+    const AgentType* type;
+  };
+
   static std::int64_t page_of(Address address) { return address.id >> 10; }
   static std::size_t line_of(Address address) { return address.id & 1023; }
 
@@ -114,6 +129,7 @@ class Population {
   std::vector<const AgentType*> types_;
   std::vector<std::vector<Slot>> vacant_;  // By type.
   std::vector<std::unique_ptr<Chunk>> chunks_;
+  std::vector<Shortcut> shortcuts_;  // By chunk.
   SparseVector<std::unique_ptr<Page>> pages_;
   std::unordered_map<std::int64_t, std::string> names_;
   std::vector<Slot> dead_;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <lockstep/values/numbers/random.hpp>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -28,11 +29,17 @@ class Gate {
     if (is_parallel()) require_open();
   }
 
+  /// A model may keep a reference to this stream, so closed() checks that it is left alone.
+  void guard(const Random& stream) { stream_ = &stream; }
+
   /// Does the work with the gate closed.
   void closed(Closure closure, auto work) {
     const Closure outer = std::exchange(closure_, closure);
+    const Random before = *stream_;
     try {
       work();
+      if (*stream_ != before) [[unlikely]]
+        refuse("sim.random()");
       if (!loans_.empty()) [[unlikely]]
         check_loans(outer);
     } catch (...) {
@@ -59,6 +66,7 @@ class Gate {
   void check_loans(Closure outer);
 
   Closure closure_ = Closure::none;
+  const Random* stream_ = nullptr;
   std::vector<Loan> loans_;
 };
 

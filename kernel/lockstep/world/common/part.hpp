@@ -3,8 +3,10 @@
 // order in which they were made. A part answers only those that concern it.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <lockstep/core/identity.hpp>
+#include <lockstep/values/numbers/random.hpp>
 #include <lockstep/world/common/digest.hpp>
 #include <string>
 #include <vector>
@@ -23,6 +25,11 @@ class Part {
   Part(const Part&) = delete;
   Part& operator=(const Part&) = delete;
   virtual ~Part() = default;
+
+  /// Whether an agent's child could be given a place at or beside its own.
+  [[nodiscard]] virtual bool has_room_for_child(Slot /*parent*/) const { return true; }
+  /// Gives the child that place. Any choice is drawn from `random`.
+  virtual void place_child(Slot /*parent*/, Address /*child*/, Slot /*slot*/, Random& /*random*/) {}
 
   /// Forgets an agent that is dying, and can still be looked up. It runs none of the model's code.
   virtual void on_dying(Address /*agent*/, Slot /*slot*/) {}
@@ -66,6 +73,7 @@ class Parts {
       if (!std::same_as<Owner, Part>) list.push_back(&part);
     };
     all_.push_back(&part);
+    enter(children_, &P::place_child);
     enter(dying_, &P::on_dying);
     enter(death_, &P::on_death);
     enter(due_, &P::next_due);
@@ -73,6 +81,13 @@ class Parts {
     enter(end_, &P::end_tick);
   }
 
+  [[nodiscard]] bool have_room_for_child(Slot parent) const {
+    return std::ranges::all_of(children_,
+                               [=](const Part* part) { return part->has_room_for_child(parent); });
+  }
+  void place_child(Slot parent, Address child, Slot slot, Random& random) {
+    for (Part* part : children_) part->place_child(parent, child, slot, random);
+  }
   void on_dying(Address agent, Slot slot) { ask(dying_, &Part::on_dying, agent, slot); }
   void on_death(Address agent) { ask(death_, &Part::on_death, agent); }
   void begin_tick() { ask(begin_, &Part::begin_tick); }
@@ -95,7 +110,7 @@ class Parts {
     for (std::size_t i = 0; i < list.size(); ++i) std::invoke(question, *list[i], arguments...);
   }
 
-  List all_, dying_, death_, due_, begin_, end_;
+  List all_, children_, dying_, death_, due_, begin_, end_;
 };
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lockstep/values/fields/hashing.hpp>
+#include <lockstep/values/fields/leaves.hpp>
 #include <lockstep/world/environment/feature.hpp>
 
 namespace lockstep {
@@ -24,16 +25,16 @@ class Global final : public Feature {
 
   [[nodiscard]] std::vector<Attribute> columns() const override {
     std::vector<Attribute> all;
-    detail::for_each_field<T>([&](const auto& field) {
-      using Value = std::remove_cvref_t<decltype(field.of(std::declval<const T&>()))>;
-      all.push_back({std::string(field.name), detail::value_type_of<Value>()});
+    detail::for_each_leaf<T>([&]<class Path>(Path) {
+      all.push_back(
+          {Path::name(), detail::value_type_of<detail::Unwrapped<detail::ValueAt<Path, T>>>()});
     });
     return all;
   }
 
   void read(std::span<Column> out) const override {
     auto column = out.begin();
-    detail::for_each_field<T>([&](const auto& field) { (column++)->add(field.of(value_)); });
+    detail::for_each_leaf<T>([&]<class Path>(Path) { (column++)->add(Path::of(value_)); });
   }
 
   void hash(Hasher& hasher) const override { detail::hash_value(value_, hasher); }

@@ -70,6 +70,18 @@ std::vector<Role> Organisation::named_roles() const {
   return named;
 }
 
+Organisation::Roles Organisation::roles_of(Slot slot) const {
+  Roles roles;
+  if (slot >= holdings_.size()) return roles;
+  for (const std::uint32_t held : holdings_[slot] | std::views::reverse) {
+    RoleRecord& role = *roles_[held];
+    const auto implies = [&](Role later) { return later.record_->group == role.group; };
+    if (!role.name.empty() || std::ranges::none_of(roles, implies)) roles.emplace_back(role);
+  }
+  std::ranges::reverse(roles);
+  return roles;
+}
+
 Outcome Organisation::admissible(Address agent) const {
   if (agent <= outside) return Outcome::access_denied;
   return population_.find(agent) == no_slot ? Outcome::dead_address : Outcome::ok;
@@ -80,8 +92,12 @@ Outcome Organisation::found(Address agent, Group group, Gatekeeper gatekeeper,
   if (options.closed && !gatekeeper)
     throw std::invalid_argument("a closed group needs a gatekeeper");
   if (const Outcome refusal = admissible(agent); refusal != Outcome::ok) return refusal;
-  if (group.exists()) return Outcome::group_exists;
   GroupRecord& record = *group.record_;
+  // An agent that was launched into a role has founded the group, and may still give it a
+  // gatekeeper.
+  const bool is_its_own = group.members().size() == 1 && record.manager == agent;
+  if (group.exists() && !(is_its_own && gatekeeper && !record.gatekeeper))
+    return Outcome::group_exists;
   record.manager = agent;
   record.closed = options.closed;
   if (gatekeeper) record.gatekeeper = std::make_shared<Gatekeeper>(std::move(gatekeeper));
@@ -157,14 +173,8 @@ Outcome Organisation::enrol_past_gatekeeper(Address agent, Role role,
   role.players.runs.reset();
   role.ever_held = true;
 
-  if (slot >= first_holding_.size()) first_holding_.resize(slot + Chunk::size);
-  if (spare_holdings_ == 0) {
-    spare_holdings_ = static_cast<std::uint32_t>(holdings_.size());
-    holdings_.emplace_back();
-  }
-  const std::uint32_t holding = std::exchange(spare_holdings_, holdings_[spare_holdings_].next);
-  holdings_[holding] = {role.index, std::exchange(first_holding_[slot], holding)};
-
+  if (slot >= holdings_.size()) holdings_.resize(slot + Chunk::size);
+  holdings_[slot].push_back(role.index);
   changes_.add(journal_.now, agent.id, role.key);
   if (role.name.empty()) return true;
   listeners_.tell(&PopulationListener::on_role_taken, agent, Role(role));
@@ -190,18 +200,14 @@ void Organisation::remove(Address agent, RoleRecord& role) {
 }
 
 void Organisation::remove_where(Address agent, Slot slot, auto matches) {
-  if (slot >= first_holding_.size()) return;
-  std::uint32_t* link = &first_holding_[slot];
-  while (*link != 0) {
-    Holding& holding = holdings_[*link];
-    RoleRecord& role = *roles_[holding.role];
-    if (matches(role)) {
-      const std::uint32_t freed = std::exchange(*link, holding.next);
-      holding.next = std::exchange(spare_holdings_, freed);
-      remove(agent, role);
-    } else {
-      link = &holding.next;
-    }
+  if (slot >= holdings_.size()) return;
+  auto& held = holdings_[slot];
+  for (std::size_t i = held.size(); i-- > 0;) {
+    RoleRecord& role = *roles_[held[i]];
+    if (!matches(role)) continue;
+    i + 1 == held.size() ? held.pop_back()
+                         : void(held.erase(held.begin() + static_cast<std::ptrdiff_t>(i)));
+    remove(agent, role);
   }
 }
 

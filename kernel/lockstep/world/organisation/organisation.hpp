@@ -1,6 +1,7 @@
 // Who is in which group and plays which role, and the rules for changing that.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <lockstep/core/outcome.hpp>
 #include <lockstep/world/agents/population.hpp>
 #include <lockstep/world/common/journal.hpp>
@@ -30,6 +31,11 @@ class Organisation final : public Part {
   /// A role that has been named, or an empty handle.
   [[nodiscard]] Role find(std::string_view group, std::string_view name) const;
 
+  /// An agent's roles, in the order in which it took them. A group's members() stands for a group
+  /// in which it has none.
+  using Roles = boost::container::small_vector<Role, 4>;
+  [[nodiscard]] Roles roles_of(Slot slot) const;
+
   Outcome found(Address agent, Group group, Gatekeeper gatekeeper, Group::Options options);
   Outcome join(Address agent, Group group, std::string_view credentials);
   Outcome request(Address agent, Role role, std::string_view credentials);
@@ -53,12 +59,6 @@ class Organisation final : public Part {
   }
 
  private:
-  // A link in an agent's list of roles, newest first, so that a role comes before its group.
-  struct Holding {
-    std::uint32_t role;
-    std::uint32_t next;
-  };
-
   RoleRecord& add_role(GroupRecord& group, std::string_view name);
   [[nodiscard]] Outcome admissible(Address agent) const;
   static Outcome consult_gatekeeper(const RoleRequest& request, auto standing);
@@ -76,9 +76,8 @@ class Organisation final : public Part {
   std::map<std::string, int> uses_;  // Of each name for a role.
   GroupRecord nameless_;
   std::vector<std::unique_ptr<RoleRecord>> roles_;
-  std::vector<std::uint32_t> first_holding_;  // By slot.
-  std::vector<Holding> holdings_{Holding{}};  // Index 0 ends a list.
-  std::uint32_t spare_holdings_ = 0;
+  // By slot: indices into roles_, in the order of taking, so that a group comes before its roles.
+  std::vector<boost::container::small_vector<std::uint32_t, 2>> holdings_;
 };
 
 }  // namespace lockstep::detail

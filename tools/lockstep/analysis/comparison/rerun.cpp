@@ -9,6 +9,7 @@ namespace lockstep::detail {
 namespace {
 
 schema::Value value_at(const Column& column, std::size_t row) {
+  if (column.is_null(row)) return {};
   if (column.storage == Storage::text) return std::string(column.text_at(row));
   if (column.storage == Storage::reals) return column.reals[row];
   return column.integers[row];

@@ -48,6 +48,7 @@ std::string state_of(const Simulation& sim, Address address) {
 std::string value_of(ValueType type, auto read) {
   Column column{storage_of(type)};
   read(column);
+  if (column.is_null(0)) return "null";
   if (type == ValueType::boolean) return column.integers[0] != 0 ? "true" : "false";
   if (column.storage == Storage::text) return printable(column.text);
   return column.storage == Storage::reals ? fmt::to_string(column.reals[0])
