@@ -40,12 +40,11 @@ void print(const Workload& workload, const std::map<std::string, double>& values
   const double value = values.at(workload.name);
   std::string ratio;
   std::string result;
-  if (workload.yardstick.workload.empty()) {
+  if (workload.yardstick.empty()) {
     result = verdict(workload, value);
-  } else if (values.contains(workload.yardstick.workload)) {
-    const double times =
-        value / values.at(workload.yardstick.workload) / workload.yardstick.multiple;
-    ratio = fmt::format("{:.2f} x {}", times, workload.yardstick.name);
+  } else if (values.contains(workload.yardstick)) {
+    const double times = value / values.at(workload.yardstick);
+    ratio = fmt::format("{:.2f} x {}", times, workload.yardstick);
     result = verdict(workload, times);
   }
   fmt::print("{:<46}{:>9.4g} {:<16}{:<52}{}\n", workload.name, value, workload.unit, ratio, result);

@@ -1,10 +1,11 @@
-// The field's reference models against MASON's times, and parallel passes.
+// The field's reference models against hand-written programs, and parallel passes.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <lockstep/spaces.hpp>
 #include <models.hpp>
 
+#include "by_hand.hpp"
 #include "commands.hpp"
 #include "workload.hpp"
 
@@ -18,7 +19,8 @@ struct Case {
   std::string name;
   Model model;
   Json params;
-  double mason_milliseconds;  // Where `step` is 690 M a second.
+  std::function<by_hand::Result(int seed)> by_hand;
+  double target;  // As a multiple of that one's time.
 
   [[nodiscard]] std::string arguments() const {
     std::string words = model.name;
@@ -43,27 +45,28 @@ double milliseconds(const Model& model, const Json& params, int seed, Tick ticks
 }
 
 void add_case(const Case& run, std::vector<Workload>& all) {
-  const Workload::Yardstick mason{"step", 1e3 / run.mason_milliseconds / 690, "MASON"};
-  all.push_back({run.name + "/api", "runs/s",
-                 [=] {
-                   return 1e3 / median_over_seeds(21, [&](int seed) {
-                            return milliseconds(run.model, run.params, seed, run.model.ticks);
-                          });
-                 },
-                 mason, at_least, 3});
+  const auto over_seeds = [](int seeds, auto measure) {
+    return [=] { return median_over_seeds(seeds, measure); };
+  };
+  const std::string yardstick = run.name + "/by hand";
   all.push_back(
-      {run.name + "/cli", "runs/s",
-       [=] {
-         return 1 / median_over_seeds(9, [&](int seed) {
-                  const support::Scratch scratch;
-                  support::Process process =
-                      start(fmt::format("run {} --seed {} --json --no-watch --fingerprint-every 0",
-                                        run.arguments(), seed),
-                            scratch);
-                  return result_of(process)["step_seconds"].get<double>();
-                });
-       },
-       mason, at_least, 3});
+      {yardstick, "ms", over_seeds(21, [=](int seed) { return run.by_hand(seed).milliseconds; })});
+  all.push_back({run.name + "/api", "ms",
+                 over_seeds(21,
+                            [=](int seed) {
+                              return milliseconds(run.model, run.params, seed, run.model.ticks);
+                            }),
+                 yardstick, at_most, run.target});
+  const auto on_the_command_line = [=](int seed) {
+    const support::Scratch scratch;
+    support::Process process =
+        start(fmt::format("run {} --seed {} --json --no-watch --fingerprint-every 0",
+                          run.arguments(), seed),
+              scratch);
+    return 1e3 * result_of(process)["step_seconds"].get<double>();
+  };
+  all.push_back({run.name + "/cli", "ms", over_seeds(9, on_the_command_line), yardstick, at_most,
+                 run.target});
 }
 
 // Agents counted at the start of each tick.
@@ -135,12 +138,24 @@ std::vector<Workload> space_workloads() {
                 {"wolf_birth", 0.2}};
   };
   std::vector<Workload> all;
-  add_case({"schelling/small", schelling(), small, 1.35}, all);
-  add_case({"schelling/large", schelling(), town(1), 29}, all);
-  add_case({"flocking/small", flocking(), small, 10.3}, all);
-  add_case({"flocking/large", flocking(), sky(1), 38}, all);
-  add_case({"wolf_sheep/small", wolf_sheep(), small, 1.07}, all);
-  add_case({"wolf_sheep/large", wolf_sheep(), meadow(1), 18}, all);
+  add_case({"schelling/small", schelling(), small,
+            [](int seed) { return by_hand::schelling(seed, 40, 1000, 1, 3); }, 3.1},
+           all);
+  add_case({"schelling/large", schelling(), town(1),
+            [](int seed) { return by_hand::schelling(seed, 100, 8000, 2, 8); }, 7.8},
+           all);
+  add_case({"flocking/small", flocking(), small,
+            [](int seed) { return by_hand::flocking(seed, 100, 200, 5); }, 1.9},
+           all);
+  add_case({"flocking/large", flocking(), sky(1),
+            [](int seed) { return by_hand::flocking(seed, 150, 400, 15); }, 2.0},
+           all);
+  add_case({"wolf_sheep/small", wolf_sheep(), small,
+            [](int seed) { return by_hand::wolf_sheep(seed, 25, 60, 40, 20, 0.2, 0.1); }, 2.0},
+           all);
+  add_case({"wolf_sheep/large", wolf_sheep(), meadow(1),
+            [](int seed) { return by_hand::wolf_sheep(seed, 100, 1000, 500, 10, 0.4, 0.2); }, 2.1},
+           all);
   for (const int times : {1, 3, 10}) {
     const auto name = [=](const char* model) {
       return fmt::format("scale/{} x {}", model, times * times);

@@ -9,21 +9,10 @@
 struct Workload {
   enum class Goal : std::uint8_t { none, at_least, at_most };
 
-  /// Another workload, or a peer whose figure is known as a multiple of another workload's.
-  struct Yardstick {
-    Yardstick(const char* workload = "") : Yardstick(std::string(workload)) {}
-    Yardstick(const std::string& workload, double multiple = 1, const std::string& peer = "")
-        : workload(workload), multiple(multiple), name(peer.empty() ? workload : peer) {}
-
-    std::string workload;
-    double multiple;
-    std::string name;
-  };
-
   std::string name;
   std::string unit;
   std::function<double()> measure;
-  Yardstick yardstick{};  ///< If there is one, the target is for the ratio to it.
+  std::string yardstick{};  ///< If it names another workload, the target is for the ratio to that.
   Goal goal = Goal::none;
   double target = 0;
   int repetitions = 5;
