@@ -135,9 +135,9 @@ Result schelling(std::uint64_t seed, int size, int agents, int radius, int min_s
   Random random(seed, 0);
   const int stride = size + 16;
   std::vector<std::uint8_t> in_reach(std::size_t{2} * stride * stride);
-  std::vector<int> cells;
+  std::vector<int> cells(std::size_t{1} * size * size);
   for (int i = 0; i < size * size; ++i)
-    cells.push_back((((i / size) + radius) * stride) + (i % size) + radius);
+    cells[i] = (((i / size) + radius) * stride) + (i % size) + radius;
   random.shuffle(cells);
 
   // A resident is its cell in its group's half of the counts. One addition changes a row of them.

@@ -45,7 +45,7 @@ double milliseconds(const Model& model, const Json& params, int seed, Tick ticks
 }
 
 void add_case(const Case& run, std::vector<Workload>& all) {
-  const auto over_seeds = [](int seeds, auto measure) {
+  const auto over_seeds = [](int seeds, const auto& measure) {
     return [=] { return median_over_seeds(seeds, measure); };
   };
   const std::string yardstick = run.name + "/by hand";

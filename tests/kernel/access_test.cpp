@@ -106,16 +106,16 @@ void expect_each_change_refused(auto arrange, const char* message) {
 
 TEST(Access, AWatcherChangesNothingThroughACapturedReference) {
   expect_each_change_refused(
-      [](Everything& world, auto change) { world.sim.watch(Meddler{{}, change}); },
+      [](Everything& world, const auto& change) { world.sim.watch(Meddler{{}, change}); },
       "a watcher cannot change");
   expect_each_change_refused(
-      [](Everything& world, auto change) { world.sim.watch(Eavesdropper(change)); },
+      [](Everything& world, const auto& change) { world.sim.watch(Eavesdropper(change)); },
       "a watcher cannot change");
 }
 
 TEST(Access, NorDoesAParallelPass) {
   expect_each_change_refused(
-      [](Everything& world, auto change) {
+      [](Everything& world, const auto& change) {
         world.sim.activate_parallel<support::Actor>(
             world.role, [=](support::Actor&, ParallelSelf&) { change(); });
       },

@@ -1,5 +1,6 @@
 // Natural mistakes with agents, activators and spaces. Each does what was meant, or fails by name.
 #include <lockstep/spaces.hpp>
+#include <numeric>
 #include <support/actor.hpp>
 #include <support/expect.hpp>
 

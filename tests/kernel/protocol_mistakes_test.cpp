@@ -31,7 +31,7 @@ struct Protocols : support::ProcedureTest {
     sim.activate([=](Simulation& sim) { sim.kill(agent); }, {.from = tick, .to = tick});
   }
 
-  void order(auto code) {
+  void order(const auto& code) {
     TaskAgent boss;
     boss.learn(job, code);
     sim.request(3, sim.launch(std::move(boss)), job);

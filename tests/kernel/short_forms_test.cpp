@@ -112,6 +112,46 @@ TEST(Breeding, AChildHasItsParentsRolesAndPlacesBeforeItsHookRuns) {
   EXPECT_THAT(error_of([&] { parent.breed(WorkerBee{}); }), HasSubstr("before die()"));
 }
 
+TEST(ShortForms, AFilledTypeHasOneRoleWhicheverNamesItFirst) {
+  Simulation sim;
+  auto& hive = sim.add<Grid>("hive", {3, 3});
+  EXPECT_EQ(hive.fill(sim, 2, WorkerBee{}), sim.role("hive", "worker_bee"));
+  EXPECT_EQ(sim.role<WorkerBee>().size(), 2);
+  const Role actors = sim.role<support::Actor>();
+  EXPECT_EQ(hive.fill(sim, 1, support::Actor{}), actors);
+}
+
+struct Insect {
+  std::uint8_t legs = 6;
+  static constexpr auto fields = lockstep::fields<&Insect::legs>();
+};
+struct Beetle : Insect {};
+
+TEST(ShortForms, ACountByMemberNeedsTheAgentsOwnTypeAndComparesByValue) {
+  Simulation sim;
+  auto& log = sim.add<Grid>("log", {3, 3});
+  log.fill(sim, 9, Beetle{});
+  const Address middle = *log.random_agent({1, 1}, sim.random());
+  EXPECT_EQ(log.count_neighbours<Beetle>(middle, 1, &Beetle::legs, 6), 8);
+  EXPECT_EQ(log.count_neighbours<Beetle>(middle, 1, &Beetle::legs, 6.5), 0);
+  EXPECT_EQ(log.count_neighbours<Beetle>(middle, 3, &Beetle::legs, 256 + 6), 0);
+  EXPECT_THAT(error_of([&] { return log.count_neighbours(middle, 1, &Beetle::legs, 6); }),
+              HasSubstr("name the agents' own type"));
+  EXPECT_THAT(error_of([&] { return log.nearest<Insect>(middle); }), HasSubstr("the type Insect"));
+}
+
+TEST(Breeding, AParentThatIsKilledInAParallelPassStillHasItsChild) {
+  Simulation sim;
+  const Role bees = sim.role<WorkerBee>();
+  sim.launch<WorkerBee>(2, bees);
+  sim.activate_parallel<WorkerBee>(bees, [](WorkerBee& bee, ParallelSelf& self) {
+    self.kill({2});
+    self.breed(bee);
+  });
+  sim.step();
+  EXPECT_THAT(bees.players(), ElementsAre(Address{1}, Address{3}, Address{4}));
+}
+
 TEST(Breeding, AColonyFillsAGridAndThenStops) {
   for (const int threads : {1, 3}) {
     Simulation sim(1);

@@ -182,7 +182,7 @@ RC_GTEST_PROP(Plane, QueriesMatchBruteForce, (std::uint64_t seed, bool torus)) {
       agent = launch_next(sim, last);
     }
     if (round < 200) {
-      plane.place(agent, torus ? point : plane.wrap(point));
+      plane.place(agent, plane.wrap(point));
       known[agent] = plane.wrap(point);
     } else if (!known.empty()) {
       sim.kill(known.extract(known.begin()).key());

@@ -18,7 +18,7 @@ struct Actor {
 
 inline lockstep::Self self_of(lockstep::Simulation& sim, lockstep::Address agent) {
   const lockstep::detail::World& world = sim.world();
-  const lockstep::Self running(
+  lockstep::Self running(
       const_cast<lockstep::detail::World&>(world).running(agent, world.population.find(agent)));
   return {running};  // A copy, as a model would keep.
 }

@@ -116,8 +116,9 @@ TEST_F(Controlling, AnotherThreadCanDriveTheRun) {
     run.push(EndHere{});
   });
   while (run.is_recording()) run.process_queue();
-  EXPECT_EQ(run.result().last_commit.digest,
-            CliTest::run({"ants", "--seed", "1", "--ticks", "200"})["fingerprint"]);
+  EXPECT_EQ(
+      run.result().last_commit.digest,
+      CliTest::run({"ants", "--seed", "1", "--ticks", "200"})["fingerprint"].get<std::string>());
 }
 
 TEST_F(Controlling, AnInputWhoseTickHasPassedIsStoredWithThePresentOne) {

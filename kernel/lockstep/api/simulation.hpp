@@ -28,11 +28,26 @@ class Simulation {
     return engine_.world.organisation.role(group(group_name), name);
   }
 
-  /// The role that is named after a type: `worker_bee` for WorkerBee.
+  /// A role that is named after a type: `worker_bee` for WorkerBee. The first is the type's own.
   template <detail::Agent T>
-  Role role(std::string_view group_name = "model") {
+  Role role(std::string_view group_name) {
     declare<T>();
-    return role(group_name, detail::snake_case(detail::type_name_of<T>()));
+    const Role named = role(group_name, detail::snake_case(detail::type_name_of<T>()));
+    own_roles_.try_emplace(&detail::type_of<T>(), named);
+    return named;
+  }
+
+  /// The type's own role.
+  template <detail::Agent T>
+  Role role() {
+    return own_role_or<T>("model");
+  }
+
+  /// The same. If the type has none yet, it is made in this group.
+  template <detail::Agent T>
+  Role own_role_or(std::string_view group_name) {
+    const auto own = own_roles_.find(&detail::type_of<T>());
+    return own != own_roles_.end() ? own->second : role<T>(group_name);
   }
 
   // Agents. A new one takes its roles, founding or joining their groups, and then its `activate`
@@ -343,6 +358,7 @@ class Simulation {
   }
 
   detail::Engine engine_;
+  std::map<const detail::AgentType*, Role> own_roles_;
   mutable detail::Digester digester_;
 };
 

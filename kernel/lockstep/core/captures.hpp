@@ -17,7 +17,8 @@ auto captured_words([[maybe_unused]] const Lambda& lambda) {
 #else
   constexpr bool is_plain = std::is_trivially_copyable_v<Lambda>;
 #endif
-  constexpr std::size_t count = is_plain ? sizeof(Lambda) / sizeof(std::uintptr_t) : 0;
+  constexpr std::size_t bytes = is_plain ? sizeof(Lambda) : 0;
+  constexpr std::size_t count = bytes / sizeof(std::uintptr_t);
   std::array<std::uintptr_t, count> words{};
   if constexpr (count > 0) {
     Lambda copy = lambda;

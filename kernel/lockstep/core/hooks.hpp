@@ -24,8 +24,9 @@
     template <class T>                                                                            \
     struct WithNamesake : T, Namesake {};                                                         \
     template <class T>                                                                            \
-    static constexpr bool is_data =                                                               \
-        requires(T& owner) { requires !std::is_function_v<decltype(owner.name)>; };               \
+    static constexpr bool is_data = requires(T& owner) {                                          \
+      requires !std::is_function_v<std::remove_reference_t<decltype((owner.name))>>;              \
+    };                                                                                            \
     template <class T, class... Arguments>                                                        \
     static constexpr bool fits =                                                                  \
         !is_data<T> && requires(T& owner, Arguments&... arguments) { owner.name(arguments...); }; \
@@ -76,12 +77,13 @@ consteval bool has_hook() {
 
 template <class Hook, class T, class First, class... Rest>
 consteval bool has_hook() {
-  constexpr bool found = Hook::template fits<T, First, Rest...> || Hook::template fits<T, First> ||
-                         Hook::template fits<T>;
+  constexpr auto any = [](auto... all) { return (all || ...); };
+  constexpr bool found = any(Hook::template fits<T, First, Rest...>, Hook::template fits<T, First>,
+                             Hook::template fits<T>);
   if constexpr (!found) {
-    Hook::template require_absent<T, (Hook::template is_misspelt<T, First, Rest...> ||
-                                      Hook::template is_misspelt<T, First> ||
-                                      Hook::template is_misspelt<T>)>();
+    Hook::template require_absent<T, any(Hook::template is_misspelt<T, First, Rest...>,
+                                         Hook::template is_misspelt<T, First>,
+                                         Hook::template is_misspelt<T>)>();
   }
   return found;
 }

@@ -19,7 +19,8 @@ void set_field(World& world, const Intervention& change, Mode mode) {
   Chunk& chunk = world.population.chunk(slot);
   const auto field = std::ranges::find(chunk.type.fields, change.field, &FieldInfo::name);
   if (field != chunk.type.fields.end()) {
-    if (field->write == nullptr) throw InputError("it is a getter or a constant");
+    if (field->write == nullptr)
+      throw InputError("it is a getter or a constant, or a part of an optional");
     return field->write(mode == Mode::apply ? chunk.agent(slot) : nullptr, value);
   }
   const SpaceField* place = world.environment.field(change.field);

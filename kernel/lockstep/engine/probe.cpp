@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <lockstep/engine/probe.hpp>
 #include <set>
 
@@ -104,7 +105,7 @@ Summary NumericProbe::summary() const {
 }
 
 double NumericProbe::quantile(double probability) const {
-  if (!(probability >= 0 && probability <= 1)) {
+  if (std::isnan(probability) || probability < 0 || probability > 1) {
     throw std::invalid_argument(
         fmt::format("a quantile needs a probability from 0 to 1, not {}", probability));
   }

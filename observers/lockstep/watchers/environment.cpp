@@ -18,7 +18,7 @@ struct Params {
 
 struct TableNames : std::set<std::string> {};
 
-struct Survey : Watcher {
+struct FeatureRows : Watcher {
   const Feature& feature;
   Table& table;
 
@@ -29,21 +29,23 @@ struct Survey : Watcher {
   }
 };
 
-void survey(Watching& watching, const Feature& feature, const std::string& suffix) {
+void record_feature(Watching& watching, const Feature& feature, const std::string& suffix) {
   const std::string name = "environment_" + (suffix.empty() ? feature.name() : suffix);
   if (!watching.shared<TableNames>().insert(name).second) {
     throw InputError(fmt::format("two watchers record {}; give one another table", name));
   }
   std::vector<TableColumn> columns;
   for (const auto& column : feature.columns()) columns.push_back({column.name, column.type});
-  watching.watch(Survey{{}, feature, watching.recorder.table(name, columns)});
+  watching.watch(FeatureRows{{}, feature, watching.recorder.table(name, columns)});
 }
 
 void attach(Watching& watching, const Params& params) {
   const Environment& environment = watching.sim().world().environment;
-  if (!params.name.empty()) return survey(watching, environment.find(params.name), params.table);
+  if (!params.name.empty())
+    return record_feature(watching, environment.find(params.name), params.table);
   if (environment.features().empty()) throw InputError("the model has no space, layer or global");
-  for (const auto& feature : environment.features()) survey(watching, *feature, params.table);
+  for (const auto& feature : environment.features())
+    record_feature(watching, *feature, params.table);
 }
 
 }  // namespace

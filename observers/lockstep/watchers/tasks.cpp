@@ -42,8 +42,8 @@ struct Backlog : Watcher {
   Recorder& recorder;
 
   void observe() const {
-    const TaskScheduler* const workshop = sim().part<TaskScheduler>();
-    recorder.metric(sim().now(), "tasks.pending", workshop != nullptr ? workshop->pending() : 0);
+    const TaskScheduler* const tasks = sim().part<TaskScheduler>();
+    recorder.metric(sim().now(), "tasks.pending", tasks != nullptr ? tasks->pending() : 0);
   }
 };
 

@@ -54,6 +54,7 @@ struct alignas(128) Lane {
   std::vector<AgentRun> runs;
   Effects updates;   ///< The next values of its agents.
   Effects messages;  ///< And lines for the log.
+  Effects children;
   Effects changes;
   std::exception_ptr error;
 };

@@ -20,6 +20,7 @@ void ParallelActivator::execute(Self& /*scheduler*/) {
     on_all_lanes(world, [&](Lane& lane) { apply(world, lane.updates); });
   }
   for (const auto& lane : lanes_) apply(world, lane->messages);
+  for (const auto& lane : lanes_) apply(world, lane->children);
   for (const auto& lane : lanes_) apply(world, lane->changes);
 }
 

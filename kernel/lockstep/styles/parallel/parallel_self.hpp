@@ -89,12 +89,12 @@ class ParallelSelf {
     });
   }
 
-  /// There is no child if an agent with a lower id has killed this one.
+  /// Before anybody's other changes, so that the parent is still alive and where it was.
   template <detail::Agent T>
   void breed(T child) {
-    later([child = std::move(child)](auto& self) mutable {
-      if (self.alive()) self.breed(std::move(child));
-    });
+    lane_.children.add<detail::SelfFor<T>>(
+        address, slot_,
+        [child = std::move(child)](auto& self) mutable { self.breed(std::move(child)); });
   }
 
   void kill(Address other) {

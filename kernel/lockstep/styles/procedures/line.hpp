@@ -29,13 +29,14 @@ class LineWait : public Wait {
   [[nodiscard]] Tick blocked_until() const final { return blocked() ? deadline_ : 0; }
 
   [[nodiscard]] bool await_ready() const { return !blocked(); }
-  void await_suspend(std::coroutine_handle<> handle) {
-    Frame& frame = Frame::of(handle);
+  void await_suspend(std::coroutine_handle<> frame) { get_in_line(Frame::of(frame)); }
+
+ protected:
+  void get_in_line(Frame& frame) {
     frame.strand->in_line = true;
     deadline_ = begin(frame, &line_->waits);
   }
 
- protected:
   [[nodiscard]] virtual bool available() const = 0;
 
   [[nodiscard]] bool blocked() const {

@@ -88,6 +88,7 @@ class Resource {
     Acquisition(const detail::Ref<Units>& units, std::int64_t count, Tick timeout)
         : detail::LineWait(units, timeout), count_(count) {}
     Acquisition(const Acquisition&) = default;
+    Acquisition(Acquisition&&) = default;
     ~Acquisition() override {
       if (runtime_ != nullptr) runtime_->end_awaited_value();
     }
@@ -99,13 +100,15 @@ class Resource {
     [[nodiscard]] bool outlasts_its_tick() const override { return blocked(); }
 
     // Even a hold that is granted at once must know the runtime.
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): co_await looks these up by name.
     [[nodiscard]] static bool await_ready() { return false; }
     bool await_suspend(std::coroutine_handle<> frame) {
       runtime_ = detail::Frame::of(frame).strand->runtime;
       if (!blocked()) return false;
-      LineWait::await_suspend(frame);
+      get_in_line(detail::Frame::of(frame));
       return true;
     }
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
     Hold await_resume() {
       line<Units>().awaited_value = runtime_->awaited_value;

@@ -98,7 +98,8 @@ class Grid final : public detail::Space,
     lattice_.for_each_cell(own, reach, [&](Cell cell) __attribute__((always_inline)) {
       if (!shared_ && first_in(cell) != none && cell != own) return;
       const auto value = cell == own ? at_home : score(cell);
-      if (value != value) throw std::invalid_argument("the score of a cell cannot be NaN");
+      if (!std::equal_to()(value, value))
+        throw std::invalid_argument("the score of a cell cannot be NaN");
       if (value < highest) return;
       if (highest < value) best.clear();
       highest = value;
@@ -151,16 +152,17 @@ class Grid final : public detail::Space,
   using NeighbourQueries::count_neighbours;
 
   /// The commonest count needs no list of the neighbours, and so no branch for each.
-  template <class T, class Value>
-  [[nodiscard, gnu::always_inline]] int count_neighbours(
-      detail::AgentRef agent, Reach reach, Value T::* field,
-      const std::type_identity_t<Value>& value) const {
+  template <class Named = void, class Member, class Owner>
+  [[nodiscard, gnu::always_inline]] int count_neighbours(detail::AgentRef agent, Reach reach,
+                                                         Member Owner::* field,
+                                                         const auto& value) const {
+    using T = detail::NamedOr<Named, Owner>;
     const detail::Slot own = member(agent);
     const Finder<T> finder(*this);
     finder.require_steady();
     const detail::Population& population = world().population;
     const auto matches = [&](detail::Slot slot) {
-      return population.agent<T>(slot).*field == value;
+      return detail::equal(population.agent<T>(slot).*field, value);
     };
     int count = 0;
     const auto add = [&](detail::Slot first) __attribute__((always_inline)) {
@@ -170,7 +172,7 @@ class Grid final : public detail::Space,
     if (!shared_ && holds_only(finder.type()) &&
         for_each_first_inside(positions_[own].cell, reach, add))
       return count - int{matches(own)};
-    return NeighbourQueries::count_neighbours(agent, reach, field, value);
+    return NeighbourQueries::count_neighbours<T>(agent, reach, field, value);
   }
 
   /// A pass calls this for agents whose turns are coming, so that their cells are in the cache.

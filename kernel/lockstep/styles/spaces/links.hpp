@@ -76,6 +76,7 @@ class LinkRange : public std::ranges::view_interface<LinkRange> {
     Iterator() = default;
     Iterator(const Link* link, Source source) : iterator_adaptor(link), source_(source) {}
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): std::ranges refuses its proxy.
     const Link& operator[](std::ptrdiff_t index) const { return *(*this + index); }
 
    private:
@@ -98,7 +99,6 @@ class LinkRange : public std::ranges::view_interface<LinkRange> {
 
   [[nodiscard]] Iterator begin() const { return {links_.data(), source_}; }
   [[nodiscard]] Iterator end() const { return {links_.data() + links_.size(), source_}; }
-  [[nodiscard]] std::size_t size() const { return links_.size(); }
   operator std::span<const Link>() const {
     source_.require_unchanged();
     return links_;

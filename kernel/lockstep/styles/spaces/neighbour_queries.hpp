@@ -14,8 +14,28 @@ struct Always {
   bool operator()(const auto&... /*neighbour*/) const { return true; }
 };
 
+template <class T, class Otherwise>
+using NamedOr = std::conditional_t<std::is_void_v<T>, Otherwise, T>;
+
+/// By value, whatever the signs of two integer types.
+template <class A, class B>
+bool equal(const A& a, const B& b) {
+  if constexpr (std::integral<A> && std::integral<B>) {
+    return std::cmp_equal(+a, +b);
+  } else {
+    return a == b;
+  }
+}
+
+template <class Derived, class Range, class Neighbour>
+class NearestQueries;
+
 template <class Derived, class Range, class Neighbour>
 class NeighbourQueries {
+  friend Derived;
+  friend NearestQueries<Derived, Range, Neighbour>;
+  NeighbourQueries() = default;
+
  public:
   template <class T = AnyAgent, class Condition = Always>
   [[nodiscard, gnu::always_inline]] int count_neighbours(AgentRef agent, Range range,
@@ -27,12 +47,14 @@ class NeighbourQueries {
   }
 
   /// Those whose member has this value, as in count_neighbours(self, 1, &Voter::party, party).
-  template <class T, class Value>
-  [[nodiscard, gnu::always_inline]] int count_neighbours(
-      AgentRef agent, Range range, Value T::* member,
-      const std::type_identity_t<Value>& value) const {
-    return count_neighbours<T>(agent, range,
-                               [&](const T& other) { return other.*member == value; });
+  /// T is needed only if the member is inherited.
+  template <class T = void, class Member, class Owner>
+  [[nodiscard, gnu::always_inline]] int count_neighbours(AgentRef agent, Range range,
+                                                         Member Owner::* member,
+                                                         const auto& value) const {
+    using Type = NamedOr<T, Owner>;
+    return count_neighbours<Type>(agent, range,
+                                  [&](const Type& other) { return equal(other.*member, value); });
   }
 
   /// One of the others in range, each as likely.
@@ -52,6 +74,7 @@ class NeighbourQueries {
   [[gnu::always_inline]] void for_each_tested(AgentRef agent, Range range, auto& condition,
                                               auto use) const {
     const auto& space = static_cast<const Derived&>(*this);
+    space.template require_known<T>();
     if constexpr (std::same_as<T, AnyAgent>) {
       space.for_each_neighbour(agent, range,
                                [&](const Neighbour& other) { use(other, condition(other)); });
@@ -69,6 +92,9 @@ class NeighbourQueries {
 /// that radius, and `squared_distance_from(agent)`, a function of a neighbour.
 template <class Derived, class Range, class Neighbour>
 class NearestQueries : public NeighbourQueries<Derived, Range, Neighbour> {
+  friend Derived;
+  NearestQueries() = default;
+
   static constexpr double anywhere = std::numeric_limits<double>::infinity();
 
  public:
@@ -121,6 +147,7 @@ class NearestQueries : public NeighbourQueries<Derived, Range, Neighbour> {
   void widen(AgentRef agent, double within, auto& condition, auto take, auto has_enough) const {
     if (!(within >= 0)) throw std::invalid_argument("a distance must be at least 0");
     const auto& space = static_cast<const Derived&>(*this);
+    space.template require_known<T>();
     const auto squared_distance_of = space.squared_distance_from(agent);
     const double last = std::min(within, space.widest_radius());
     double done = -1;

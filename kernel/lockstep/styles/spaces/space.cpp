@@ -51,6 +51,14 @@ void Space::hash(Hasher& hasher) const {
   });
 }
 
+void Space::require_declared(const AgentType& type) const {
+  if (std::ranges::count(world().population.types(), &type) > 0) return;
+  throw std::logic_error(fmt::format(
+      "a query of '{0}' looks for the type {1}, of which the model has no agents. If it is a base "
+      "class, name the agents' own type; if they come later, call sim.declare<{1}>()",
+      name(), type.name));
+}
+
 Slot Space::look_up(Address agent) const {
   return agent > outside ? world().population.find(agent) : no_slot;
 }

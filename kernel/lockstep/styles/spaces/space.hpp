@@ -55,12 +55,12 @@ class Space : public AgentFeature, public Part {
   void remove(MovedAgent agent) { dismiss(slot_of(agent)); }
 
   /// Launches agents at random places, and returns their role. `make` is a prototype, or a function
-  /// that makes one, from its index or from nothing. The role is by default named after the type,
-  /// in the group that is named after the space.
+  /// that makes one, from its index or from nothing. The role is by default the type's own. If that
+  /// is new, its group is named after the space.
   template <class Make>
   Role fill(std::same_as<Simulation> auto& sim, std::int64_t count, Make make, Role role = {}) {
     using T = decltype(made_by(make, 0));
-    if (!role) role = sim.template role<T>(name());
+    if (!role) role = sim.template own_role_or<T>(name());
     sim.template declare<T>();
     if (count < 0)
       throw std::invalid_argument("'" + name() + "' cannot be filled with fewer than 0 agents");
@@ -69,6 +69,14 @@ class Space : public AgentFeature, public Part {
                         [&](AgentRef agent) { place_at_random(agent, sim.random()); });
     }
     return role;
+  }
+
+  /// Throws unless the model has agents of this very type. A base class would silently find none.
+  template <class T>
+  void require_known() const {
+    if constexpr (!std::same_as<T, AnyAgent>) {
+      if (!holds_only(&type_of<T>())) require_declared(type_of<T>());
+    }
   }
 
   [[nodiscard]] bool holds_any(AgentRun run) const override;
@@ -163,6 +171,7 @@ class Space : public AgentFeature, public Part {
     members_[slot] = outside;
   }
 
+  void require_declared(const AgentType& type) const;
   [[nodiscard]] Slot look_up(Address agent) const;
   [[noreturn]] void refuse_change_in_query() const;
 

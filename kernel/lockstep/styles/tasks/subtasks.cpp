@@ -36,7 +36,7 @@ Receipt TaskScheduler::send(TaskAgent& agent, Recipient to, const SkillRecord& s
   SelfBase self(world_.running(agent.address_, agent.slot_));
   Request request{{&skill, std::move(arguments)}, agent.request_.id};
   const Receipt receipt =
-      std::visit([&](auto whom) { return self.send(whom, std::move(request)); }, to);
+      std::visit([&](auto one) { return self.send(one, std::move(request)); }, to);
   if (!receipt) return receipt;
 
   const Tick delivery = world_.now() + 1;

@@ -12,6 +12,8 @@ decltype(auto) loggable(T&& value) {
   using Value = std::remove_cvref_t<T>;
   if constexpr (fmt::is_formattable<T>::value || !is_field_value<Value>()) {
     return std::forward<T>(value);
+  } else if constexpr (Optional<Value>) {
+    return value ? fmt::format("{}", loggable(*value)) : std::string("null");
   } else {
     std::string text;
     if constexpr (NamedEnum<Value>) {

@@ -96,8 +96,8 @@ Outcome Organisation::found(Address agent, Group group, Gatekeeper gatekeeper,
   // An agent that was launched into a role has founded the group, and may still give it a
   // gatekeeper.
   const bool is_its_own = group.members().size() == 1 && record.manager == agent;
-  if (group.exists() && !(is_its_own && gatekeeper && !record.gatekeeper))
-    return Outcome::group_exists;
+  const bool adds_gatekeeper = is_its_own && gatekeeper && !record.gatekeeper;
+  if (group.exists() && !adds_gatekeeper) return Outcome::group_exists;
   record.manager = agent;
   record.closed = options.closed;
   if (gatekeeper) record.gatekeeper = std::make_shared<Gatekeeper>(std::move(gatekeeper));
