@@ -62,10 +62,10 @@ std::vector<Workload> procedure_workloads() {
     const std::string name = "relay/" + mode;
     const std::string peer = name + " SystemC";
     all.push_back(
-        {name + " api", unit, [=] { return relay_through_api(mode); }, peer, at_least, 2});
+        {name + " api", unit, [=] { return relay_through_api(mode); }, peer, at_least, 3});
     all.push_back({name + " cli", unit,
                    rate(5, "relay -p rounds=500 -p mode=" + mode, "step_seconds"), peer, at_least,
-                   2});
+                   3});
     all.push_back({name + " 1 M", unit,
                    rate(5, "relay -p processes=1e6 -p rounds=5 -p mode=" + mode, "step_seconds")});
     all.push_back({name + " memory", "bytes each", [=] { return bytes_a_procedure(mode); }, "",

@@ -139,16 +139,16 @@ std::vector<Workload> space_workloads() {
   };
   std::vector<Workload> all;
   add_case({"schelling/small", schelling(), small,
-            [](int seed) { return by_hand::schelling(seed, 40, 1000, 1, 3); }, 3.1},
+            [](int seed) { return by_hand::schelling(seed, 40, 1000, 1, 3); }, 3.3},
            all);
   add_case({"schelling/large", schelling(), town(1),
-            [](int seed) { return by_hand::schelling(seed, 100, 8000, 2, 8); }, 7.8},
+            [](int seed) { return by_hand::schelling(seed, 100, 8000, 2, 8); }, 8.2},
            all);
   add_case({"flocking/small", flocking(), small,
             [](int seed) { return by_hand::flocking(seed, 100, 200, 5); }, 1.9},
            all);
   add_case({"flocking/large", flocking(), sky(1),
-            [](int seed) { return by_hand::flocking(seed, 150, 400, 15); }, 2.0},
+            [](int seed) { return by_hand::flocking(seed, 150, 400, 15); }, 1.85},
            all);
   add_case({"wolf_sheep/small", wolf_sheep(), small,
             [](int seed) { return by_hand::wolf_sheep(seed, 25, 60, 40, 20, 0.2, 0.1); }, 2.0},

@@ -24,11 +24,11 @@ class Self : public detail::SelfBase {
     detail::World& world = this->world();
     if (!alive()) throw std::logic_error("a dead agent cannot breed: call breed() before die()");
     if (!world.parts.have_room_for_child(slot())) return std::nullopt;
-    const auto roles = world.organisation.roles_of(slot());
-    return sim.launch_placed(
-        std::move(child), {roles.data(), roles.size()}, [&](detail::AgentRef newborn) {
-          world.parts.place_child(slot(), newborn.address, newborn.slot, random);
-        });
+    return sim.launch_placed(std::move(child), {}, [&](detail::AgentRef newborn) {
+      world.organisation.inherit(slot(), newborn.address, newborn.slot);
+      if (world.population.chunk(newborn.slot).life(newborn.slot) == detail::Life::alive)
+        world.parts.place_child(slot(), newborn.address, newborn.slot, random);
+    });
   }
 
   // Procedures. A step is a procedure, a wait or a function, and each of these five starts its

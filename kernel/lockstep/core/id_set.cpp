@@ -30,13 +30,9 @@ bool IdSet::insert_anywhere(std::int64_t id) {
   return true;
 }
 
-bool IdSet::erase(std::int64_t id) {
-  std::size_t at = words_.position(word_of(id));
-  if (!words_.holds(at, word_of(id)) || (words_[at].value & bit_of(id)) == 0) return false;
-  words_[at].value &= ~bit_of(id);
+void IdSet::tidy_after_erasing(std::size_t at, std::int64_t id) {
   empty_words_ += words_[at].value == 0 ? 1 : 0;
   count(at, -1);
-  --size_;
   if (id == lowest_ && !empty()) {
     while (words_[at].value == 0) ++at;
     lowest_ = id_at(at, std::countr_zero(words_[at].value));
@@ -48,7 +44,6 @@ bool IdSet::erase(std::int64_t id) {
     empty_words_ = 0;
     drop_counts();
   }
-  return true;
 }
 
 void IdSet::count(std::size_t at, int change) const {

@@ -23,7 +23,14 @@ class IdSet {
     return true;
   }
 
-  bool erase(std::int64_t id);
+  bool erase(std::int64_t id) {
+    const std::size_t at = words_.position(word_of(id));
+    if (!words_.holds(at, word_of(id)) || (words_[at].value & bit_of(id)) == 0) return false;
+    words_[at].value &= ~bit_of(id);
+    --size_;
+    if (words_[at].value == 0 || id == lowest_ || !counts_.empty()) tidy_after_erasing(at, id);
+    return true;
+  }
 
   [[nodiscard]] bool contains(std::int64_t id) const {
     const std::size_t at = words_.position(word_of(id));
@@ -65,6 +72,7 @@ class IdSet {
     return (words_[at].key * 64) + bit;
   }
   [[nodiscard]] std::int64_t search(std::size_t rank) const;
+  void tidy_after_erasing(std::size_t at, std::int64_t id);
   bool insert_anywhere(std::int64_t id);
   std::size_t add_word(std::size_t at, std::int64_t key);
   void make_counts() const;

@@ -35,7 +35,7 @@ template <class T, class Action>
   }
 }
 
-inline constexpr std::size_t most_cached_runs = 16384;
+inline constexpr std::size_t most_cached_runs = 1024;
 
 /// In a long shuffled pass, the CPU cannot guess what the next four agents will need.
 [[gnu::always_inline]] inline void prefetch(Population& population, std::span<const AgentRun> runs,

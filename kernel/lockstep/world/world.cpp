@@ -43,12 +43,7 @@ void World::take_roles(Newborn agent, std::span<const Role> roles) {
     }
     // A gatekeeper may have killed it.
     if (population.chunk(agent.slot).life(agent.slot) == Life::dead) break;
-    if (organisation.enrol(agent.address, agent.slot, role, {}) == Outcome::access_denied) {
-      throw std::runtime_error(
-          fmt::format("the gatekeeper of '{}' denies the role '{}' to agent {}, which was launched "
-                      "into it; request the role in the agent's activate hook to handle a refusal",
-                      role.group().name(), role.name(), agent.address.id));
-    }
+    organisation.require_enrolment(agent.address, agent.slot, role);
   }
 }
 

@@ -132,7 +132,8 @@ void Runtime::note_suspect(const Strand& strand, std::int64_t beyond_limit) {
 // wants. Its wake-up is hashed now, so that the digest is the same as if it had not waited.
 bool Runtime::hold_out(Strand& strand) {
   if (ready_.empty() && !signals.has_unprocessed()) return false;
-  if (!std::exchange(strand.overdue, true)) wakeups_.add(journal_.now, strand.id);
+  if (!strand.overdue) wakeups_.add(journal_.now, strand.id);
+  strand.overdue = true;
   overdue_.push_back(strand);
   return true;
 }
@@ -152,7 +153,8 @@ void Runtime::resume(Strand& strand) {
     strand.in_line = false;
   }
   strand.wait = nullptr;
-  if (!std::exchange(strand.overdue, false)) wakeups_.add(journal_.now, strand.id);
+  if (!strand.overdue) wakeups_.add(journal_.now, strand.id);
+  strand.overdue = false;
   running_ = &strand;
   const Acting acting(world_.actor_trace, strand.owner);
   do {

@@ -118,11 +118,11 @@ class Strand : public Hook<Scheduled>, public Hook<Sibling>, public Counted<Stra
   virtual ~Strand() = default;
 
   Ending ending = Ending::none;
-  bool over = false;     ///< It has ended, and has also been unwound.
-  bool forked = false;   ///< It is not meant to outlive what started it.
-  bool is_wait = false;  ///< It only stands for a wait in a join, race or satisfy.
-  bool in_line = false;  ///< What wakes it may be taken by another before it runs.
-  bool overdue =
+  bool over = false;         ///< It has ended, and has also been unwound.
+  bool in_line = false;      ///< What wakes it may be taken by another before it runs.
+  bool forked : 1 = false;   ///< It is not meant to outlive what started it.
+  bool is_wait : 1 = false;  ///< It only stands for a wait in a join, race or satisfy.
+  bool overdue : 1 =
       false;  ///< Its wait has reached its deadline, and holds out to the end of the tick.
   Runtime* runtime = nullptr;
   Frame* top = nullptr;

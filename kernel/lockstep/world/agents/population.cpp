@@ -44,6 +44,8 @@ std::size_t Population::add_type(const AgentType& type) {
                       type.name));
     }
   }
+  // The first type is that of the outside world, which plays no role.
+  has_unreachable_types_ = has_unreachable_types_ || (!type.referenceable && !types_.empty());
   types_.push_back(&type);
   vacant_.emplace_back();
   return types_.size() - 1;
@@ -107,8 +109,10 @@ void Population::reap() {
     const Slot slot = dead_.back();
     Chunk& home = chunk(slot);
     if (home.type.destroy != nullptr) home.type.destroy(home.agent(slot));
-    home.state(slot).life = Life::vacant;
-    ++home.state(slot).occupant;
+    SlotState state = home.state(slot);
+    state.life = Life::vacant;
+    ++state.occupant;
+    home.state(slot) = state;
     home.has_dead = false;
     vacant_[home.type_index].push_back(slot);
   }
@@ -134,8 +138,8 @@ const AgentType* Population::collect(const IdSet& ids, bool joined,
         &pages_[pages_.position(page_of({first}))].value->slots[line_of({first})];
     for (; bits != 0; bits &= bits - 1) {
       const int line = std::countr_zero(bits);
-      if (const AgentType& type = *type_at(slots[line]); !type.referenceable) {
-        left_out = &type;
+      if (has_unreachable_types_ && !type_at(slots[line])->referenceable) {
+        left_out = type_at(slots[line]);
       } else if (joined) {
         append(runs, {first + line}, slots[line]);
       } else {

@@ -135,6 +135,7 @@ class Population {
   std::vector<Slot> dead_;
   std::uint64_t deaths_ = 0;
   std::size_t emptied_pages_ = 0;
+  bool has_unreachable_types_ = false;
   mutable std::vector<AgentRun> everyone_;
   mutable bool everyone_is_stale_ = false;
 };

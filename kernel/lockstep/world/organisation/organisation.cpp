@@ -70,18 +70,6 @@ std::vector<Role> Organisation::named_roles() const {
   return named;
 }
 
-Organisation::Roles Organisation::roles_of(Slot slot) const {
-  Roles roles;
-  if (slot >= holdings_.size()) return roles;
-  for (const std::uint32_t held : holdings_[slot] | std::views::reverse) {
-    RoleRecord& role = *roles_[held];
-    const auto implies = [&](Role later) { return later.record_->group == role.group; };
-    if (!role.name.empty() || std::ranges::none_of(roles, implies)) roles.emplace_back(role);
-  }
-  std::ranges::reverse(roles);
-  return roles;
-}
-
 Outcome Organisation::admissible(Address agent) const {
   if (agent <= outside) return Outcome::access_denied;
   return population_.find(agent) == no_slot ? Outcome::dead_address : Outcome::ok;
@@ -179,6 +167,26 @@ Outcome Organisation::enrol_past_gatekeeper(Address agent, Role role,
   if (role.name.empty()) return true;
   listeners_.tell(&PopulationListener::on_role_taken, agent, Role(role));
   return true;
+}
+
+void Organisation::refuse_newborn(Address agent, Role role) {
+  throw std::runtime_error(
+      fmt::format("the gatekeeper of '{}' denies the role '{}' to agent {}, which was launched "
+                  "into it; request the role in the agent's activate hook to handle a refusal",
+                  role.group().name(), role.name(), agent.id));
+}
+
+void Organisation::inherit(Slot parent, Address child, Slot slot) {
+  // By index, because a gatekeeper may change the parent's roles, or kill either.
+  for (std::size_t i = 0; parent < holdings_.size() && i < holdings_[parent].size(); ++i) {
+    RoleRecord& role = *roles_[holdings_[parent][i]];
+    if (!role.group->gatekeeper) {
+      add(child, slot, role);
+      continue;
+    }
+    require_enrolment(child, slot, Role(role));
+    if (population_.chunk(slot).life(slot) == Life::dead) return;
+  }
 }
 
 void Organisation::remove(Address agent, RoleRecord& role) {

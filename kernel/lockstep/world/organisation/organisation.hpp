@@ -31,11 +31,6 @@ class Organisation final : public Part {
   /// A role that has been named, or an empty handle.
   [[nodiscard]] Role find(std::string_view group, std::string_view name) const;
 
-  /// An agent's roles, in the order in which it took them. A group's members() stands for a group
-  /// in which it has none.
-  using Roles = boost::container::small_vector<Role, 4>;
-  [[nodiscard]] Roles roles_of(Slot slot) const;
-
   Outcome found(Address agent, Group group, Gatekeeper gatekeeper, Group::Options options);
   Outcome join(Address agent, Group group, std::string_view credentials);
   Outcome request(Address agent, Role role, std::string_view credentials);
@@ -43,6 +38,13 @@ class Organisation final : public Part {
   /// The same for a live agent in this slot.
   Outcome enrol(Address agent, Slot slot, Role role, std::string_view credentials);
 
+  /// For a newborn, which cannot handle a refusal: that is an error.
+  void require_enrolment(Address agent, Slot slot, Role role) {
+    if (enrol(agent, slot, role, {}) == Outcome::access_denied) [[unlikely]]
+      refuse_newborn(agent, role);
+  }
+  /// Gives a newborn its parent's groups and roles, in the order in which that took them.
+  void inherit(Slot parent, Address child, Slot slot);
   Outcome leave(Address agent, Role role);
   Outcome leave(Address agent, Group group);
 
@@ -59,6 +61,7 @@ class Organisation final : public Part {
   }
 
  private:
+  [[noreturn]] static void refuse_newborn(Address agent, Role role);
   RoleRecord& add_role(GroupRecord& group, std::string_view name);
   [[nodiscard]] Outcome admissible(Address agent) const;
   static Outcome consult_gatekeeper(const RoleRequest& request, auto standing);
