@@ -26,7 +26,7 @@ class Self : public detail::SelfBase {
     if (!world.parts.have_room_for_child(slot())) return std::nullopt;
     return sim.launch_placed(std::move(child), {}, [&](detail::AgentRef newborn) {
       world.organisation.inherit(slot(), newborn.address, newborn.slot);
-      if (world.population.chunk(newborn.slot).life(newborn.slot) == detail::Life::alive)
+      if (world.population.life_at(newborn.slot) == detail::Life::alive)
         world.parts.place_child(slot(), newborn.address, newborn.slot, random);
     });
   }

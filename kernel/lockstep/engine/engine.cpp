@@ -130,7 +130,7 @@ Tick Engine::next_due() const {
   const Tick now = world.now();
   Tick due = never;
   for (const SchedulerAgent& one : schedulers_) {
-    if (world.population.chunk(one.agent.slot).life(one.agent.slot) == Life::dead) continue;
+    if (world.population.life_at(one.agent.slot) == Life::dead) continue;
     due = std::min(due, one.live != nullptr ? now : one.scheduler->next_turn(now));
   }
   return due == now ? now : std::min(due, world.parts.next_due());
@@ -158,7 +158,7 @@ void Engine::act() {
   for (std::size_t i = 0, count = schedulers_.size(); i < count; ++i) {
     const SchedulerAgent one = schedulers_[i];
     const auto [address, slot] = one.agent;
-    if (world.population.chunk(slot).life(slot) == Life::dead) continue;
+    if (world.population.life_at(slot) == Life::dead) continue;
     if (one.live != nullptr) {
       world.act_as(address, slot, [&](const RunningAgent& self) { one.live(one.object, self); });
     } else {
@@ -184,8 +184,7 @@ void Engine::observe(bool closing) {
   world.journal.gate.closed(Gate::Closure::for_watcher, [&] {
     for (const SchedulerAgent& one : schedulers_) {
       const auto [address, slot] = one.agent;
-      if (one.scheduler->observing_.empty() ||
-          world.population.chunk(slot).life(slot) == Life::dead)
+      if (one.scheduler->observing_.empty() || world.population.life_at(slot) == Life::dead)
         continue;
       one.observe(*one.scheduler, world.running(address, slot), closing);
     }

@@ -42,7 +42,7 @@ void World::take_roles(Newborn agent, std::span<const Role> roles) {
       continue;
     }
     // A gatekeeper may have killed it.
-    if (population.chunk(agent.slot).life(agent.slot) == Life::dead) break;
+    if (population.life_at(agent.slot) == Life::dead) break;
     organisation.require_enrolment(agent.address, agent.slot, role);
   }
 }

@@ -85,6 +85,8 @@ class Population {
   Chunk& chunk(Slot slot) { return *chunks_[slot / Chunk::size]; }
   [[nodiscard]] const Chunk& chunk(Slot slot) const { return *chunks_[slot / Chunk::size]; }
 
+  [[nodiscard]] Life life_at(Slot slot) const { return chunk(slot).life(slot); }
+
   // For queries, which reach many agents and need nothing else of their chunks.
   [[nodiscard]] const AgentType* type_at(Slot slot) const {
     return shortcuts_[slot / Chunk::size].type;

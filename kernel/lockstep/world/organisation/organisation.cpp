@@ -185,7 +185,7 @@ void Organisation::inherit(Slot parent, Address child, Slot slot) {
       continue;
     }
     require_enrolment(child, slot, Role(role));
-    if (population_.chunk(slot).life(slot) == Life::dead) return;
+    if (population_.life_at(slot) == Life::dead) return;
   }
 }
 
